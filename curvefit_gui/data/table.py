@@ -1,0 +1,76 @@
+"""Named columns of equal length, and what is known about where they came from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from curvefit_gui.arrays import Floats, Mask
+from curvefit_gui.errors import Error, did_you_mean
+
+Kind = Literal["number", "time", "text"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` is float64 (NaN where missing), datetime64 (NaT where missing) or text, and is never written to."""
+
+    name: str
+    values: NDArray[Any]
+    unit: str | None = None
+    origin: np.datetime64 | None = None
+    """The moment from which a time column counts seconds; its earliest value unless given."""
+
+    def __post_init__(self) -> None:
+        if self.kind == "time" and self.origin is None and not np.isnat(self.values).all():
+            object.__setattr__(self, "origin", np.nanmin(self.values))
+
+    @property
+    def kind(self) -> Kind:
+        return "number" if self.values.dtype.kind == "f" else "time" if self.values.dtype.kind == "M" else "text"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The values as a formula sees them: a time column is seconds from its origin."""
+        if self.kind == "text":
+            raise Error(f'Column "{self.name}" holds text, not numbers. Choose another column, or change its kind.')
+        if self.kind == "number":
+            return self.values
+        if self.origin is None:
+            return np.full(len(self.values), np.nan)
+        return (self.values - self.origin) / np.timedelta64(1, "s")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    notices: tuple[str, ...] = ()
+    """What was left out or changed, in plain sentences. Every fit repeats them."""
+    included: Mask | None = None
+    """The rows that a fit may use, after the filter, the fit range and exclusions. None means all."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.column(name).values
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
+        raise Error(f'There is no column "{name}".{did_you_mean(name, self.names)} The columns are: {listed}.')

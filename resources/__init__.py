@@ -1,0 +1,1 @@
+"""Examples, presets, templates and icons that ship with the program."""
