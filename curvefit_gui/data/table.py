@@ -1,14 +1,19 @@
 """Named columns of equal length, and what is known about where they came from."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats, Mask
+from curvefit_gui.data.source import LeftOut, Source
 from curvefit_gui.errors import Error, did_you_mean
+
+if TYPE_CHECKING:
+    from curvefit_gui.data.preparation import Preparation
 
 Kind = Literal["number", "time", "text"]
 
@@ -24,8 +29,9 @@ class Column:
     """The moment from which a time column counts seconds; its earliest value unless given."""
 
     def __post_init__(self) -> None:
-        if self.kind == "time" and self.origin is None and not np.isnat(self.values).all():
-            object.__setattr__(self, "origin", np.nanmin(self.values))
+        if self.kind == "time" and self.origin is None and len(self.values):
+            earliest = np.fmin.reduce(self.values)
+            object.__setattr__(self, "origin", None if np.isnat(earliest) else earliest)
 
     @property
     def kind(self) -> Kind:
@@ -54,6 +60,12 @@ class Table:
     """What was left out or changed, in plain sentences. Every fit repeats them."""
     included: Mask | None = None
     """The rows that a fit may use, after the filter, the fit range and exclusions. None means all."""
+    source: Source | None = None
+    """None for arrays and data frames."""
+    left_out: tuple[LeftOut, ...] = ()
+    preparation: "Preparation | None" = None
+    unprepared: "Table | None" = None
+    """The table as read, if this one is the result of `prepare`."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -74,3 +86,39 @@ class Table:
                 return column
         listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
         raise Error(f'There is no column "{name}".{did_you_mean(name, self.names)} The columns are: {listed}.')
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """Names that a formula can tell apart: an empty one becomes `col3`, and a repeated one `name_2`."""
+    wanted = [name.replace("`", "'") or f"col{position}" for position, name in enumerate(names, 1)]
+    taken = set(wanted)
+    copies: dict[str, int] = {}
+    distinct = []
+    for name in wanted:
+        if name in copies:
+            while f"{name}_{copies[name]}" in taken:
+                copies[name] += 1
+            name = f"{name}_{copies[name]}"
+            taken.add(name)
+        else:
+            copies[name] = 2
+        distinct.append(name)
+    return distinct
+
+
+def origins(table: Table) -> dict[str, np.datetime64]:
+    return {column.name: column.origin for column in table.columns if column.origin is not None}
+
+
+def with_origins(table: Table, wanted: Mapping[str, np.datetime64]) -> Table:
+    """The table with its time columns counting from the given moments. Other names are ignored.
+
+    Call it before `prepare`, whose derived columns and row filter depend on the origins.
+    """
+    columns = tuple(
+        replace(column, origin=wanted[column.name])
+        if column.kind == "time" and column.name in wanted and column.origin != wanted[column.name]
+        else column
+        for column in table.columns
+    )
+    return table if columns == table.columns else replace(table, columns=columns)
