@@ -1,0 +1,1 @@
+"""Table + Model → Fit: the solver, intervals, validation and searches."""

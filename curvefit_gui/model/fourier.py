@@ -1,0 +1,105 @@
+"""Sine and cosine harmonics of one period."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import atan2, hypot, inf, pi
+from typing import Self
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.errors import Error
+from curvefit_gui.expression import PI, Call, Number
+from curvefit_gui.model.call import TermCall, require_count, write_call
+from curvefit_gui.model.points import Points
+from curvefit_gui.model.term import Basis, OneInputTerm, Parameter, Quantity, Spelling, spelled_as_is
+
+
+@dataclass(frozen=True)
+class Fourier(OneInputTerm):
+    period: float | None = None
+    """None, with `free`, leaves it to the search."""
+    harmonics: int = 1
+    free: bool = False
+    title = "Harmonics"
+
+    def __post_init__(self) -> None:
+        require_count(self.harmonics, 1, "harmonics in fourier()")
+        if self.period is None and not self.free:
+            raise Error("fourier() needs a period, as in fourier(x, period=24), or free=True to find one.")
+        if self.period is not None and not 0 < self.period < inf:
+            raise Error("The period in fourier() must be greater than 0.")
+
+    @classmethod
+    def from_call(cls, call: TermCall) -> Self:
+        argument = call.argument()
+        call.accept("period", "harmonics", "free", unnamed=2)
+        harmonics = call.whole("harmonics")
+        return cls(argument, call.number("period"), 1 if harmonics is None else harmonics, call.flag("free"))
+
+    @property
+    def text(self) -> str:
+        return write_call(
+            "fourier", self.argument, period=self.period, harmonics=self.harmonics, free=self.free or None
+        )
+
+    @property
+    def size(self) -> int:
+        return 2 * self.harmonics
+
+    def basis(self, points: Points, constant: bool) -> Basis:
+        assert self.period is not None
+        return FourierBasis(self, self.period)
+
+    @property
+    def free_parameters(self) -> tuple[Parameter, ...]:
+        return (Parameter("period", self.period, low=0.0),) if self.free else ()
+
+    def with_free_values(self, values: Sequence[float]) -> Self:
+        return replace(self, period=float(values[0])) if self.free else self
+
+
+class FourierBasis(Basis):
+    """sin θ, cos θ, sin 2θ, cos 2θ, …"""
+
+    term: Fourier
+
+    def __init__(self, term: Fourier, period: float) -> None:
+        self.term, self.period, self.width = term, period, term.size
+
+    def fill(self, at: Points, out: Floats) -> None:
+        turns = at(self.term.argument) / self.period
+        turns -= np.rint(turns)
+        turns *= 2 * pi
+        np.sin(turns, out=out[0])
+        np.cos(turns, out=out[1])
+        if self.width > 2:
+            # Turning by θ again and again is stable, and ten times as fast as more sines.
+            step = out[1] + 1j * out[0]
+            phasor = step.copy()
+            for row in range(2, self.width, 2):
+                phasor *= step
+                out[row], out[row + 1] = phasor.imag, phasor.real
+
+    def tangents(self, at: Points, coefficients: Floats) -> Floats:
+        if not self.term.free:
+            return super().tangents(at, coefficients)
+        waves, orders = self.columns(at), np.arange(1, self.term.harmonics + 1)
+        by_angle = (orders * coefficients[::2]) @ waves[1::2] - (orders * coefficients[1::2]) @ waves[::2]
+        return (by_angle * at(self.term.argument) * (-2 * pi / self.period**2))[None]
+
+    def spellings(self) -> Iterator[Spelling]:
+        angles = [Number(2.0 * k) * PI * self.term.argument / self.period for k in range(1, self.term.harmonics + 1)]
+        yield spelled_as_is([Call(wave, (angle,)) for angle in angles for wave in ("sin", "cos")])
+
+    def quantities(self, coefficients: Floats) -> list[Quantity]:
+        """Each harmonic as amplitude·sin(kθ + phase)."""
+        found, own, still = super().quantities(coefficients), np.eye(self.width), np.zeros(int(self.term.free))
+        for index, (sine, cosine) in enumerate(coefficients.reshape(-1, 2).tolist()):
+            name, size = f"harmonic {index + 1}", hypot(sine, cosine)
+            along = np.array([[sine, cosine], [-cosine, sine]]) @ own[2 * index : 2 * index + 2] / (size or np.nan)
+            found += [
+                Quantity(f"{name} amplitude", size, along[0], still),
+                Quantity(f"{name} phase (rad)", atan2(cosine, sine), along[1] / (size or np.nan), still),
+            ]
+        return found
