@@ -1,5 +1,8 @@
 """Expression → text."""
 
+import re
+from collections.abc import Mapping
+
 from curvefit_gui.expression.tokens import IDENTIFIER, KEYWORDS
 from curvefit_gui.expression.tree import COMPARISONS, PI, Binary, Call, Expression, Name, Number, Unary
 
@@ -23,7 +26,7 @@ def spell_name(name: str) -> str:
 
 
 class Speller:
-    """Writes the formula language, with no more brackets than keep the tree's shape. Subclass it for another language."""
+    """Writes the formula language, with only the brackets that it needs. Subclass it for another language."""
 
     def __call__(self, tree: Expression) -> str:
         return self.node(tree)[0]
@@ -71,3 +74,13 @@ class Speller:
 
 
 spell = Speller()
+
+
+def rename_in_text(text: str, new_names: Mapping[str, str]) -> str:
+    """The text of an expression with some columns renamed, and all else as typed."""
+
+    def rename(match: re.Match[str]) -> str:
+        name = match[1].replace("``", "`") if match[1] else match[0]
+        return spell_name(new_names[name]) if name in new_names else match[0]
+
+    return re.sub(rf"`((?:[^`]|``)+)`|(?<![\w.]){IDENTIFIER.pattern}\b(?!\s*\()", rename, text)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import inf
 from typing import Self
 
@@ -11,6 +10,7 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error, did_you_mean
 from curvefit_gui.expression import Expression, Name, derivative, names, spell, spell_name, spell_number, substitute
+from curvefit_gui.lazy import lazy
 from curvefit_gui.model.call import TermCall, Tokens, constant, is_call
 from curvefit_gui.model.points import Points
 from curvefit_gui.model.term import Basis, Parameter, Quantity, Spelling, Term, spelled_as_is
@@ -122,7 +122,7 @@ class EquationBasis(Basis):
         self._values = {parameter.name: float(parameter.value or 0) for parameter in term.parameters}
         self._curve = substitute(term.expression, self._values)
 
-    @cached_property
+    @lazy
     def _slopes(self) -> list[Expression]:
         slopes = [derivative(self.term.expression, parameter.name) for parameter in self.term.free_parameters]
         return [substitute(slope, self._values) for slope in slopes]

@@ -124,13 +124,13 @@ class ChebyshevBasis(PowerBasis):
     """
 
     @property
-    def _mapping(self) -> tuple[float, float]:
+    def mapping(self) -> tuple[float, float]:
         """(centre, gain), with u = (x − centre)·gain."""
         low, high = self.extent
         return low / 2 + high / 2, 2 / (high - low) if high > low else 1 / self.magnitude
 
     def fill(self, at: Points, out: Floats) -> None:
-        x, (centre, gain) = at(self.argument), self._mapping
+        x, (centre, gain) = at(self.argument), self.mapping
         rows = out if self.constant else out[1:]
         if len(rows):
             u = np.subtract(x, centre, out=rows[0])
@@ -144,7 +144,7 @@ class ChebyshevBasis(PowerBasis):
 
     def taylor(self, origin: float) -> NDArray[Any]:
         """Fractions, (degree + 1, width): each column's coefficients of (x − origin)^k."""
-        centre, gain = map(Fraction, self._mapping)
+        centre, gain = map(Fraction, self.mapping)
 
         def times(series: list[Fraction], at_origin: Fraction, slope: Fraction) -> list[Fraction]:
             return [at_origin * this + slope * lower for this, lower in zip([*series, 0], [0, *series], strict=True)]

@@ -1,4 +1,4 @@
-"""What every kind of term provides. A `Term` is what the user asked for; a `Basis` is that term set up for some data."""
+"""What every kind of term provides. A `Term` is what the user asked for; a `Basis` is it, set up for some data."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -140,7 +140,7 @@ class Basis(ABC):
         return None
 
     def ridge_functions(self) -> tuple[Floats, Floats] | None:
-        """The functions that ridge standardises, if not the columns: (their coefficients from ours, ours from theirs)."""
+        """If ridge standardises other functions than the columns: (their coefficients from ours, and back)."""
         return None
 
     @abstractmethod

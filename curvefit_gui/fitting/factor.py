@@ -1,0 +1,133 @@
+"""Reducing all the rows to one small triangle that poses the same least-squares problem."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.design import Chunk, Design
+
+# A Gram matrix squares the condition number; this one costs at most five of sixteen digits.
+GRAM_CONDITION = 300.0
+
+
+def triangle(design: Design, weights: Floats | None) -> Floats:
+    """Upper-triangular R, (width + 1)², with RᵀR = AᵀA for A = √weights·[columns, target].
+
+    Summing AᵀA over chunks is several times as fast as QR, and as accurate while the columns are well conditioned.
+    Dense columns that are not get whitened first by a sample's SVD; where that fails too, QR runs chunk by chunk.
+    """
+    level = float(np.mean(design.target[design.rows.sample]))
+    factor = None if design.is_small else _by_gram(design, weights, level)
+    if factor is None:
+        factor = _by_qr(design, weights, level)
+    # The target was centred to keep its digits. Only the constant's row sees the difference.
+    factor[0, -1] += level * factor[0, 0]
+    return factor
+
+
+def upper_triangle(matrix: Floats) -> Floats:
+    """The square R of a QR decomposition, whatever the number of rows."""
+    factor = np.linalg.qr(matrix, mode="r")
+    return np.concatenate([factor, np.zeros((factor.shape[1] - len(factor), factor.shape[1]))])
+
+
+def gram_root(gram: Floats) -> Floats:
+    """F with FᵀF = gram, which may be singular."""
+    sizes = np.sqrt(np.maximum(np.diag(gram), 0))
+    divisors = np.where(sizes > 0, sizes, 1)
+    values, vectors = np.linalg.eigh(gram / divisors / divisors[:, None])
+    return np.sqrt(np.maximum(values, 0))[:, None] * vectors.T * sizes
+
+
+def allowed_directions(design: Design) -> Floats:
+    """(width, k): the constant, and the combinations of columns that each term allows."""
+    blocks = [(slice(0, 1), None), *((own, basis.reduction) for basis, own in design.parts())]
+    blocks.append((slice(design.linear_width, design.width), None))
+    identity = np.eye(design.width)
+    return np.hstack(
+        [identity[:, own] if reduction is None else identity[:, own] @ reduction for own, reduction in blocks]
+    )
+
+
+def _augmented(design: Design, chunk: Chunk, weights: Floats | None, level: float) -> Floats:
+    rows = chunk.padded.copy() if design.is_small else chunk.padded
+    np.subtract(design.target[chunk.rows], level, out=rows[-1])
+    if weights is not None:
+        rows *= np.sqrt(weights[chunk.rows])
+    return rows
+
+
+def _by_qr(design: Design, weights: Floats | None, level: float) -> Floats:
+    size = design.width + 1
+
+    def reduce(chunks: Iterator[Chunk]) -> Floats:
+        stack, height = [], 0
+        for chunk in chunks:
+            own = np.linalg.qr(_augmented(design, chunk, weights, level).T, mode="r")
+            if design.is_small:
+                return own
+            stack.append(np.zeros((len(own), size)))
+            stack[-1][:, np.append(chunk.columns, size - 1)] = own
+            if (height := height + len(own)) > 8 * size:
+                stack, height = [upper_triangle(np.vstack(stack))], size
+        return np.vstack(stack)
+
+    factor = np.zeros((0, size))
+    for part in design.sweep(reduce, "Fitting"):
+        factor = part if design.is_small and len(part) == size else upper_triangle(np.vstack([factor, part]))
+    return factor
+
+
+def _by_gram(design: Design, weights: Floats | None, level: float) -> Floats | None:
+    size = design.width + 1
+    whitening, restoring = _sample_whitening(design, weights, level) or (None, None)
+
+    def add(chunks: Iterator[Chunk]) -> Floats:
+        gram, scratch = np.zeros((size, size)), np.empty(0)
+        for chunk in chunks:
+            rows = _augmented(design, chunk, weights, level)
+            if whitening is not None:
+                scratch = scratch if scratch.shape == rows.shape else np.empty_like(rows)
+                rows = np.matmul(whitening, rows, out=scratch)
+            if design.local:
+                own = np.append(chunk.columns, size - 1)
+                gram[own[:, None], own] += rows @ rows.T
+            else:
+                gram += rows @ rows.T
+        return gram
+
+    gram = sum(design.sweep(add, "Fitting"), np.zeros((size, size)))
+    if restoring is None:
+        return upper_triangle(gram_root(gram)) if _is_well_conditioned(design, gram) else None
+    # The sample is part of the data, so no direction can shrink; one that grew a lot was missed by the sample.
+    if np.trace(gram) > GRAM_CONDITION**2 * len(design.rows) / len(design.rows.sample):
+        return None
+    return upper_triangle(gram_root(gram) @ restoring)
+
+
+def _sample_whitening(design: Design, weights: Floats | None, level: float) -> tuple[Floats, Floats] | None:
+    """A matrix that makes the augmented columns nearly orthonormal, and its inverse's transpose; None if not needed."""
+    if design.local:
+        return None
+    sample = design.rows.sample
+    rows = np.vstack([design.sampled, design.target[sample] - level])
+    if weights is not None:
+        rows *= np.sqrt(weights[sample])
+    if _is_well_conditioned(design, rows @ rows.T):
+        return None
+    sizes = np.linalg.norm(rows, axis=1)
+    sizes[sizes < 1e-140] = 1
+    _, values, vectors = np.linalg.svd(upper_triangle(rows.T / sizes))
+    values = np.maximum(values, 1e-13 * values[0])[:, None]
+    return vectors / values / sizes, vectors * values * sizes
+
+
+def _is_well_conditioned(design: Design, gram: Floats) -> bool:
+    directions = allowed_directions(design)
+    reduced = directions.T @ gram[:-1, :-1] @ directions
+    sizes = np.sqrt(np.maximum(np.diag(reduced), 0))
+    if not sizes.all():
+        return False
+    values = np.linalg.eigvalsh(reduced / sizes / sizes[:, None])
+    return bool(values[0] * GRAM_CONDITION**2 > values[-1])

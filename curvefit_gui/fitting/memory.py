@@ -1,0 +1,125 @@
+"""Finding out whether neighbouring residuals share their errors, and if so which rows belong together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats, Indices
+from curvefit_gui.expression import Name
+from curvefit_gui.fitting.rows import SAMPLE_ROWS, Rows
+from curvefit_gui.model.points import locate
+
+MAX_INPUTS_TESTED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    along: str | None
+    """The input along which errors are shared; None for the order of the rows."""
+    inflation: float
+    """τ: how many rows it takes to say as much as one independent row."""
+    labels: Indices
+    """Each row's block."""
+    blocks: int
+    by_set_point: bool
+    """Whether each block is one repeated value of the input."""
+
+
+def find_memory(rows: Rows, residuals: Floats, parameters: int) -> Memory | None:
+    """The strongest memory in file order or along an input, if there is any.
+
+    Rows are first pooled into units: equal values of the input or, with many rows, a few thousand runs of neighbours.
+    Memory then shows as unit sums that are too large, or that follow one another.
+    """
+    size, power = len(rows), float(residuals @ residuals)
+    many = size > SAMPLE_ROWS
+    count = min(max(SAMPLE_ROWS // 2, 16 * parameters), size) if many else size
+    starts = np.arange(count + 1) * size // count
+    sizes = np.diff(starts)
+    found = []
+    if verdict := _judge(np.add.reduceat(residuals, starts[:-1]), sizes, power, parameters):
+        inflation, blocks = verdict
+        found.append(Memory(None, inflation, np.repeat(blocks, sizes), int(blocks[-1]) + 1, False))
+    for name in list(rows.points.columns)[:MAX_INPUTS_TESTED]:
+        x = rows.points(Name(name))
+        distinct = np.unique(x[rows.sample])
+        if _is_strictly_ordered(x) or len(distinct) < 2:
+            continue
+        stride = -(-len(distinct) // count)
+        units = locate(distinct[stride::stride], x)
+        sizes, sums = _unit_totals(units, len(distinct[::stride]), residuals)
+        if verdict := _judge(sums, sizes, power, parameters):
+            inflation, blocks = verdict
+            each_alone = len(blocks) == blocks[-1] + 1 and 2 * len(distinct) <= len(rows.sample)
+            found.append(Memory(name, inflation, blocks[units], int(blocks[-1]) + 1, each_alone))
+    return max(found, key=lambda memory: memory.inflation, default=None)
+
+
+def _is_strictly_ordered(x: Floats) -> bool:
+    head = x[:64]
+    if np.all(head[1:] > head[:-1]):
+        return bool(np.all(x[1:] > x[:-1]))
+    return bool(np.all(head[1:] < head[:-1]) and np.all(x[1:] < x[:-1]))
+
+
+def _unit_totals(units: Indices, count: int, residuals: Floats) -> tuple[Indices, Floats]:
+    sizes, sums = np.zeros(count, np.intp), np.zeros(count)
+    for start in range(0, len(units), 65536):
+        part = units[start : start + 65536].astype(np.intp, copy=False)
+        sizes += np.bincount(part, minlength=count)
+        sums += np.bincount(part, residuals[start : start + 65536], count)
+    return sizes, sums
+
+
+def _judge(sums: Floats, sizes: Indices, power: float, parameters: int) -> tuple[float, Indices] | None:
+    """(τ, each unit's block), or None if the units look independent."""
+    from scipy.special import fdtrc
+
+    count, size = len(sums), int(sizes.sum())
+    if count < parameters + 2:
+        return None
+    scores = sums / np.sqrt(sizes)
+    between = float(scores @ scores)
+    if between <= 1e-20 * power:
+        return None
+    # With many rows a real effect is unmistakable, so a stricter test loses nothing and saves a pass over the data.
+    strictness = 1.4 if size > SAMPLE_ROWS else 1.0
+    shared = False
+    if size > count:
+        within = max(power - between, 1e-12 * power) / (size - count)
+        chance = fdtrc(count - parameters, size - count, between / (count - parameters) / within)
+        shared = chance < (0.002 if size > SAMPLE_ROWS else 0.05)
+    lags = range(1, max(min(8, count // 10), 1) + 1)
+    running = np.cumsum([scores[lag:] @ scores[:-lag] for lag in lags]) / between
+    limits = {
+        lag: (2.0 if lag == 1 else 2.5) * strictness * np.sqrt(lag / count) for lag in (1, 2, 4, 8) if lag in lags
+    }
+    following = any(running[lag - 1] > limit for lag, limit in limits.items())
+    if not (shared or following):
+        return None
+    inflation, length = (between / count) / (power / size), 1
+    if following:
+        time, reach = correlation_time(scores)
+        inflation *= time
+        length = max(int(min(10 * reach, count / (2 * max(parameters, 1)))), 2 if count >= 3 * parameters else 1)
+    blocks = max(count // length, 2)
+    return inflation, (np.arange(count) * blocks // count).astype(np.min_scalar_type(blocks))
+
+
+def autocorrelation(values: Floats) -> Floats:
+    """ρ₀ … ρₙ₋₁, about zero."""
+    spectrum = np.fft.rfft(values, 1 << (2 * len(values)).bit_length())
+    products = np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[: len(values)]
+    return products / products[0] if products[0] else products
+
+
+def correlation_time(values: Floats) -> tuple[float, float]:
+    """(τ, m) = (1 + 2Σρₖ, 2Σkρₖ/τ), summed over Geyer's initial positive sequence.
+
+    Blocks of length L miss about m/L of the variance.
+    """
+    rho = autocorrelation(values)
+    pairs = rho[: len(rho) // 2 * 2].reshape(-1, 2).sum(axis=1)
+    kept = rho[1 : 2 * int(np.argmax(np.append(pairs, 0) <= 0))]
+    time = max(1 + 2 * float(kept.sum()), 1.0)
+    return time, 2 * float(np.arange(1, len(kept) + 1) @ kept) / time

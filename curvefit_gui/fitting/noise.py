@@ -1,0 +1,91 @@
+"""Matching the intervals to the noise that the residuals show."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.blocks import Blocks
+from curvefit_gui.fitting.memory import Memory, find_memory
+from curvefit_gui.fitting.rows import SAMPLE_ROWS
+from curvefit_gui.fitting.solver import Solution
+
+NoiseKind = Literal["none", "known", "pooled", "uneven", "correlated"]
+
+
+@dataclass(frozen=True, eq=False)
+class Noise:
+    kind: NoiseKind
+    variance: float
+    """Of one row of weight 1."""
+    freedom: float
+    spread: Floats
+    """(rank, k): spread·spreadᵀ is the covariance of the whitened coefficients."""
+    blocks: Blocks | None = None
+    memory: Memory | None = None
+
+    @property
+    def effective_variance(self) -> float:
+        """The variance of independent noise that would blur the coefficients as much."""
+        return float(np.sum(self.spread**2) / len(self.spread)) if len(self.spread) else self.variance
+
+    def freedom_along(self, directions: Floats) -> Floats | float:
+        return self.freedom if self.blocks is None else np.minimum(self.blocks.freedom(directions), self.freedom)
+
+
+def is_rounding(solution: Solution, residuals: Floats) -> bool:
+    """Whether the residuals are no more than rounding errors, in which no pattern means anything."""
+    rows = solution.problem.design.rows
+    return bool(np.abs(residuals[rows.sample]).max() <= 1e-13 * np.abs(rows.response[rows.sample]).max())
+
+
+def describe_noise(solution: Solution, residuals: Floats, known_variance: float | None, adaptive: bool) -> Noise:
+    """`residuals` are weighted. Unless `adaptive`, this is the textbook result."""
+    from scipy.special import chdtrc
+
+    design, identity = solution.problem.design, np.eye(solution.rank)
+    size = len(residuals)
+    freedom, power = size - solution.parameters, float(residuals @ residuals)
+    known = (
+        None if known_variance is None else Noise("known", known_variance, np.inf, np.sqrt(known_variance) * identity)
+    )
+    if freedom < 0.5:
+        return known or Noise("none", np.nan, np.nan, np.nan * identity)
+    pooled = Noise("pooled", power / freedom, freedom, np.sqrt(power / freedom) * identity)
+    if not adaptive or is_rounding(solution, residuals):
+        return known or pooled
+    too_small = known is None or chdtrc(freedom, power / known.variance) < 0.05
+    if solution.penalty is None and solution.rank:
+        if memory := find_memory(design.rows, residuals, solution.rank):
+            blocks = Blocks(design, solution.whitener, residuals, memory.labels, memory.blocks)
+            correlated = _from_blocks("correlated", blocks, pooled, memory)
+            if known is None or correlated.effective_variance > known.variance:
+                return correlated
+        elif too_small and freedom >= 20 and _is_uneven(solution, residuals):
+            count = size if size <= SAMPLE_ROWS else min(max(SAMPLE_ROWS // 2, 16 * solution.rank), size)
+            labels = np.repeat(np.arange(count, dtype=np.uint16), np.diff(np.arange(count + 1) * size // count))
+            return _from_blocks("uneven", Blocks(design, solution.whitener, residuals, labels, count), pooled, None)
+    return pooled if known is None or too_small else known
+
+
+def _from_blocks(kind: NoiseKind, blocks: Blocks, pooled: Noise, memory: Memory | None) -> Noise:
+    shifts = np.vstack([blocks.shifts, np.sqrt(pooled.variance) * blocks.unsampled_directions().T])
+    spread = np.linalg.qr(shifts, mode="r").T
+    return Noise(kind, pooled.variance, pooled.freedom, spread, blocks, memory)
+
+
+def _is_uneven(solution: Solution, residuals: Floats) -> bool:
+    """Koenker's form of the Breusch–Pagan test: do the model's own columns explain the squared residuals?"""
+    from scipy.special import chdtrc
+
+    design = solution.problem.design
+    rows, squares = design.rows, residuals[design.rows.sample] ** 2
+    squares = squares / (squares.mean() or 1) - 1
+    tested = solution.rank - (design.model.constant and rows.weights is None)
+    if tested < 1 or not squares.any():
+        return False
+    explained = solution.whitener.T @ (design.sampled @ rows.weigh(squares, rows.sample))
+    statistic = explained @ explained * len(rows) / (squares @ squares)
+    # Missing uneven noise costs coverage and assuming it costs little, so the test is lenient while rows are few.
+    return bool(chdtrc(tested, statistic) < (0.2 if len(rows) <= SAMPLE_ROWS else 0.01))

@@ -1,0 +1,41 @@
+"""Everything that a project holds."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from curvefit_gui.data.preparation import Preparation
+from curvefit_gui.data.table import Table
+from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.model import Model
+from curvefit_gui.project.view import View
+
+
+@dataclass(frozen=True)
+class NamedModel:
+    name: str
+    model: Model
+    options: FitOptions = field(default_factory=FitOptions)
+
+
+@dataclass(frozen=True)
+class Work:
+    """What the user has done to the data: the part that undo restores."""
+
+    models: tuple[NamedModel, ...]
+    current: int = 0
+    preparation: Preparation = field(default_factory=Preparation)
+
+    @property
+    def named(self) -> NamedModel:
+        return self.models[self.current]
+
+    def with_named(self, named: NamedModel) -> Self:
+        return replace(self, models=(*self.models[: self.current], named, *self.models[self.current + 1 :]))
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    table: Table
+    """As read, before `work.preparation`."""
+    work: Work
+    view: View = field(default_factory=View)
