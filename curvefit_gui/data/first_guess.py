@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from curvefit_gui.data.table import Column, Table
+from curvefit_gui.data.units import is_unit
 from curvefit_gui.errors import Error
 
 _SAMPLE_ROWS = 2_000
@@ -14,65 +15,90 @@ _COUNTER_NAME = re.compile(
     r"(#|no?|nr|i|id|idx|index|rows?|rownames|record|pt|point|sample|scan|n?seq|sequence|count|obs)([\W_]+\w*)?\.?",
     re.IGNORECASE,
 )
+_CALENDAR_NAME = re.compile(r"year|yr|month|mo|jahr|monat", re.IGNORECASE)
+_ERROR_NAME = re.compile(
+    r"(σ|sigma|s[dexy]?|std\w*|err\w*|unc\w*|w|weights?|d[xy])|.*[ _](err(or)?|sd|std|sigma)\.?", re.I
+)
 
 
 @dataclass(frozen=True)
 class _Profile:
     column: Column
+    position: int
     filled: float
-    constant: bool
-    counter: bool
     levels: int
+    counter: bool
+    year: bool
+    month: bool
 
 
 def guess_axes(table: Table) -> tuple[str | None, str]:
     """The names of X and Y. X is None if only one column can be plotted. Looks at a sample of the rows."""
-    profiles = [_profile(column) for column in table.columns if column.kind != "text"]
+    profiles = [_profile(column, position) for position, column in enumerate(table.columns) if column.kind != "text"]
     profiles = [profile for profile in profiles if profile.filled]
-    if not any(profile.column.kind == "number" for profile in profiles):
+    responses = [profile for profile in profiles if profile.column.kind == "number"]
+    if not responses:
         raise Error("No column holds numbers to fit. Check the separator, the decimal mark and the columns' kinds.")
     fullest = max(profile.filled for profile in profiles)
+    years = {profile.position for profile in profiles if profile.year}
 
-    def flaws(profile: _Profile) -> tuple[bool, ...]:
-        return profile.constant, profile.filled < 0.1 * fullest
+    def flaws(profile: _Profile) -> tuple[bool, bool]:
+        return profile.levels <= 1, profile.filled < 0.1 * fullest
+
+    def bookkeeping(profile: _Profile) -> bool:
+        return profile.counter or profile.year or (profile.month and profile.position - 1 in years)
+
+    def as_y(profile: _Profile, x: _Profile | None = None) -> tuple[bool, ...]:
+        name = profile.column.name
+        wrong_role = bool(_X_NAME.match(name)), bookkeeping(profile), bool(_ERROR_NAME.fullmatch(name))
+        left_of_x = (
+            x is not None
+            and x.column.kind == "number"
+            and not _X_NAME.match(x.column.name)
+            and profile.position < x.position
+        )
+        return *flaws(profile), name.lower() != "y", *wrong_role, profile.levels <= 2, left_of_x
 
     def as_x(profile: _Profile) -> tuple[bool, ...]:
         column = profile.column
-        timely = column.kind == "time" or bool(_X_NAME.match(column.name))
-        named_x = column.name.lower() == "x" and not profile.counter
-        return *flaws(profile), not named_x, not timely, profile.counter, profile.levels <= 2
+        named_x = column.name.lower() == "x" and not (profile.counter and any(map(timely, profiles)))
+        return *flaws(profile), not named_x, not timely(profile), profile.levels <= 2, bookkeeping(profile)
 
-    def as_y(profile: _Profile) -> tuple[bool, ...]:
-        name = profile.column.name
-        return *flaws(profile), name.lower() != "y", profile.counter, bool(_X_NAME.match(name)), profile.levels <= 2
+    def timely(profile: _Profile) -> bool:
+        return profile.column.kind == "time" or (
+            profile.column.name.lower() != "x" and bool(_X_NAME.match(profile.column.name))
+        )
 
-    responses = [profile for profile in profiles if profile.column.kind == "number"]
-    y = min(responses, key=as_y)
-    inputs = [profile for profile in profiles if profile is not y or (len(responses) > 1 and y.column.name != "y")]
-    if not inputs:
-        return None, y.column.name
-    x = min(inputs, key=as_x)
-    if x is y:
-        y = min((profile for profile in responses if profile is not x), key=as_y)
-        if y.counter or any(flaws(y)):
-            x, y = y, x
-    return (None if x.constant and not y.constant else x.column.name), y.column.name
+    # A column that is far the best Y, such as the one signal beside a counter, is not spent on X.
+    best = min(map(as_y, responses))
+    sole = [profile for profile in responses if as_y(profile) == best]
+    inputs = [profile for profile in profiles if len(sole) > 1 or profile is not sole[0]]
+    x = min(inputs, key=as_x, default=None)
+    y = min((profile for profile in responses if profile is not x), key=lambda profile: as_y(profile, x))
+    return (None if x is None or x.levels <= 1 < y.levels else x.column.name), y.column.name
 
 
-def _profile(column: Column) -> _Profile:
+def _profile(column: Column, position: int) -> _Profile:
     values = column.values
-    stride = len(values) // _SAMPLE_ROWS | 1
-    sample = np.concatenate([values[:_SAMPLE_ROWS], values[_SAMPLE_ROWS::stride]])
+    sample = np.concatenate([values[:_SAMPLE_ROWS], values[_SAMPLE_ROWS :: len(values) // _SAMPLE_ROWS | 1]])
     present = sample[~np.isnan(sample)]
-    levels = len(np.unique(present))
-    counter = column.kind == "number" and _counts_rows(column)
-    return _Profile(column, len(present) / max(len(sample), 1), levels <= 1, counter, levels)
+    levels = np.unique(present)
+    whole = column.kind == "number" and len(levels) > 0 and not (levels % 1).any()
+    repeats = whole and 3 * len(levels) < len(present)
+    year = repeats and (
+        bool(_CALENDAR_NAME.fullmatch(column.name))
+        or (column.name.startswith("col") and 1850 < levels[0] <= levels[-1] < 2100)
+    )
+    month = repeats and 1 <= levels[0] <= levels[-1] <= 12
+    return _Profile(
+        column, position, len(present) / max(len(sample), 1), len(levels), whole and _counts_rows(column), year, month
+    )
 
 
 def _counts_rows(column: Column) -> bool:
     """Whole numbers that rise by one, from the start or under a counter's name. Counters may wrap around."""
     head = column.values[:_SAMPLE_ROWS]
-    if len(head) < 3 or column.unit not in (None, "#", "RN") or head[0] % 1:
+    if len(head) < 3 or is_unit((column.unit or "").strip("#")):
         return False
     ones = np.mean(np.diff(head) == 1)
     return bool(ones > 0.9 if _COUNTER_NAME.fullmatch(column.name) else ones == 1 and head[0] in (0, 1))

@@ -8,8 +8,8 @@ from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.corrections import correct
 from curvefit_gui.data.derivation import compute
 from curvefit_gui.data.table import Column, Table, with_origins
-from curvefit_gui.errors import Error
 from curvefit_gui.data.wording import counted
+from curvefit_gui.errors import Error
 
 __all__ = [
     "Correction",

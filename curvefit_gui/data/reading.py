@@ -1,16 +1,20 @@
 """The ways into a Table: a file, pasted text, or data in memory."""
 
+import mmap
 import os
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from curvefit_gui import limits
+from curvefit_gui.data.draft import finish
 from curvefit_gui.data.in_memory import table_of
 from curvefit_gui.data.read_options import ReadOptions
-from curvefit_gui.data.source import Digest, Source
+from curvefit_gui.data.source import Content
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 
@@ -22,33 +26,73 @@ FILE_PATTERNS = {
 """For a file dialog, which should also offer all files: instruments use any suffix for text."""
 
 _GUESS = ReadOptions()
+_MAPPED_BYTES = 2**22
 
 
 def read_file(path: str | os.PathLike[str], options: ReadOptions = _GUESS) -> Table:
+    from curvefit_gui.data.formats.recognition import HEAD_BYTES, binary_format, read_binary
+    from curvefit_gui.data.text.finder import read_delimited
+
     path = Path(path)
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise Error(f"{path.name} cannot be opened: {error.strerror}.") from None
-    return _read(content, options, path, path.name)
+    with _naming(path.name or str(path)):
+        try:
+            with path.open("rb") as file:
+                size = os.fstat(file.fileno()).st_size
+                limits.require_within(size, limits.FILE_BYTES, "bytes", "Split the file.")
+                binary = binary_format(file.peek(HEAD_BYTES)[:HEAD_BYTES], path.suffix)
+                content = _read_bytes(file) if binary or size < _MAPPED_BYTES else _read_large(file, size)
+        except (OSError, ValueError) as error:
+            cause = "It is a folder" if os.path.isdir(path) else getattr(error, "strerror", None) or error  # noqa: PTH112
+            raise Error(f"it cannot be opened at {path}. {cause}.") from None
+        _require_content(content)
+        draft = read_binary(bytes(content), binary, options) if binary else read_delimited(content, options)
+        return finish(draft, content, path.absolute(), path.name, options)
 
 
 def read_text(text: str, options: ReadOptions = _GUESS, name: str = "pasted data") -> Table:
-    return _read(text.encode(), options, None, name)
+    from curvefit_gui.data.text.finder import read_delimited
+
+    content = text.encode(errors="replace")
+    with _naming(name):
+        _require_content(content)
+        return finish(read_delimited(content, options, "utf-8"), content, None, name, options)
 
 
-def _read(content: bytes, options: ReadOptions, path: Path | None, name: str) -> Table:
-    import polars as pl
-
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        frame = pl.read_csv(content, separator=options.separator or ",", infer_schema_length=None, try_parse_dates=True)
-    except pl.exceptions.PolarsError as error:
-        raise Error(f"{name} holds no table: {error}") from None
-    lines = tuple(enumerate(content[:20_000].decode(errors="replace").splitlines(), 1))
-    source = Source(
-        path, name, options, options, Digest(content), "text", (), range(1, 2), range(2, len(frame) + 2), lines
-    )
-    return replace(as_table(frame), source=source)
+        yield
+    except Error as error:
+        raise Error(f"{name}: {error}", error.option) from error.__cause__
+    except MemoryError:
+        raise Error(
+            f"{name}: there is not enough memory to read it. Close other programs, or split the file."
+        ) from None
+
+
+def _read_bytes(file: BufferedReader) -> bytes:
+    """Also serves pipes, which declare no size."""
+    parts, size = [], 0
+    while part := file.read(_MAPPED_BYTES):
+        parts.append(part)
+        size += len(part)
+        limits.require_within(size, limits.FILE_BYTES, "bytes", "Split the file.")
+    return b"".join(parts)
+
+
+def _read_large(file: BufferedReader, size: int) -> Content:
+    """A copy in anonymous memory, which huge pages make cheap. Mapping the file would crash if a logger shortened it."""
+    memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    if hasattr(mmap, "MADV_HUGEPAGE"):
+        with suppress(OSError):
+            memory.madvise(mmap.MADV_HUGEPAGE)
+    count = file.readinto(memory)
+    return memory if count == size else memory[:count]
+
+
+def _require_content(content: Content) -> None:
+    if not len(content):
+        raise Error("it is empty. Check that the recording was saved.")
 
 
 def as_table(data: Any) -> Table:

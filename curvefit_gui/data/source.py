@@ -1,6 +1,7 @@
 """Where a table came from, and what of its file did not become data."""
 
 import hashlib
+import mmap
 import threading
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Literal
 
 from curvefit_gui.data.read_options import ReadOptions
 
+Content = bytes | mmap.mmap
 Line = tuple[int, str]
 """A line's number, counted from 1, and its text."""
 
@@ -19,7 +21,7 @@ _HASHED_AT_ONCE_BYTES = 2**18
 class Digest:
     """The SHA-256 of some bytes. Large ones are hashed on a thread, so that reading never waits for it."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, content: Content) -> None:
         self._hash = hashlib.sha256()
         self._thread = None
         if len(content) <= _HASHED_AT_ONCE_BYTES:

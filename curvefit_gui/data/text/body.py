@@ -1,0 +1,199 @@
+"""Parsing the rows, a piece at a time, through polars. Every line gives one row, so a row's line is always known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from curvefit_gui.arrays import Floats, Indices, Mask
+from curvefit_gui.data.draft import DraftColumn
+from curvefit_gui.data.numerals import parse_numbers, unreadable
+from curvefit_gui.data.text.cells import BLANKS, split
+from curvefit_gui.data.text.layout import Field, Layout
+from curvefit_gui.data.text.lines import STRAY_QUOTE, Text
+from curvefit_gui.progress import report
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+    bad_rows: Indices = field(default_factory=lambda: np.zeros(0, int))
+    bad_cells: pl.Series | None = None
+
+
+@dataclass(frozen=True)
+class ParsedPiece:
+    count: int
+    fields: list[Numbers | pl.Series]
+    overlong: Mask | None
+    """The lines with more cells than the layout, if any."""
+
+
+class Body:
+    def __init__(self, text: Text, layout: Layout) -> None:
+        self.text, self.layout = text, layout
+        self._parsed: dict[int, ParsedPiece] = {}
+        numbers = [field for field in layout.fields if field.kind == "number" and not field.unit]
+        self._decimal = "," if any(field.decimal == "," for field in numbers) and layout.separator != "," else "."
+        self._direct = {field.first for field in numbers if field.decimal == self._decimal and field.filled > 0.8}
+        """The cells that polars can turn into floats as it reads."""
+
+    def parse(self, index: int) -> ParsedPiece:
+        if index not in self._parsed:
+            self._parsed[index] = self._parse(index)
+            self.text.note_count(index, self._parsed[index].count)
+        return self._parsed[index]
+
+    def _parse(self, index: int) -> ParsedPiece:
+        piece = self.text.piece(index)
+        # polars would also take a point for the decimal mark, where it may group thousands.
+        direct = set() if self.layout.cuts or (self._decimal == "," and b"." in piece) else set(self._direct)
+        cells = self._split(piece, direct)
+        failing = [cells[cell] for cell in direct if cells[cell].has_nulls()]
+        if failing:
+            rows = np.flatnonzero(np.any([series.is_null().to_numpy() for series in failing], axis=0))
+            retried = self._split(self.text.gather(index, rows), set())
+        fields: list[Numbers | pl.Series] = []
+        for column in self.layout.fields:
+            if column.kind != "number":
+                fields.append(_joined(cells, column))
+            elif column.first not in direct:
+                fields.append(_numbers(_joined(cells, column), column))
+            elif not (series := cells[column.first]).has_nulls():
+                fields.append(Numbers(series.to_numpy()))
+            else:
+                again, values = _numbers(_joined(retried, column), column), series.to_numpy(writable=True)
+                values[rows] = again.values
+                fields.append(Numbers(values, rows[again.bad_rows], again.bad_cells))
+                if series.null_count() > 100 + 0.2 * len(series):
+                    self._direct.discard(column.first)
+        extra = cells[-1]
+        overlong = (
+            None if extra.null_count() == len(extra) else (extra.str.strip_chars().fill_null("") != "").to_numpy()
+        )
+        return ParsedPiece(len(extra), fields, overlong)
+
+    def _split(self, piece: bytes, direct: set[int]) -> list[pl.Series]:
+        """One series per cell, and a last one for whatever follows."""
+        separator, width = self.layout.separator, self.layout.width
+        if self.layout.cuts:
+            lines = pl.Series(piece.decode().split("\n")[:-1], dtype=pl.String)
+            cut = [lines.str.slice(a, b and b - a) for a, b in pairwise((*self.layout.cuts, None))]
+            return [*cut[:width], pl.Series([None], dtype=pl.String).new_from_index(0, len(lines))]
+        if separator == BLANKS:
+            piece = _single_spaced(piece)
+        try:
+            return self._read(piece, direct)
+        except pl.exceptions.ComputeError:
+            # polars refuses a cell that only begins with a quotation, such as "Load" in kN.
+            return self._read(_requoted(piece, separator), direct)
+
+    def _read(self, piece: bytes, direct: set[int]) -> list[pl.Series]:
+        separator, width = self.layout.separator, self.layout.width
+        schema = {str(cell): pl.Float64 if cell in direct else pl.String for cell in range(width + 1)}
+        # The added header fixes the width, whatever the first line holds.
+        return pl.read_csv(
+            (separator.join(schema) + "\n").encode() + piece,
+            separator=separator,
+            schema=schema,
+            quote_char='"' if b'"' in piece else None,
+            decimal_comma=self._decimal == ",",
+            ignore_errors=True,
+            truncate_ragged_lines=True,
+        ).get_columns()
+
+    def _pieces(self, is_row: Mask, first_line: int) -> Iterator[tuple[int, Mask]]:
+        """Each piece that holds rows, and which of its lines they are."""
+        last = self.text.piece_of(first_line + len(is_row) - 1)
+        for index in range(self.text.piece_of(first_line), last + 1):
+            report("Reading rows", index / (last + 1))
+            start = self.text.start(index) - first_line
+            keep = np.zeros(self.text.start(index + 1) - self.text.start(index), bool)
+            inside = is_row[max(start, 0) : start + len(keep)]
+            keep[max(-start, 0) :][: len(inside)] = inside
+            yield index, keep
+
+    def columns(self, is_row: Mask, first_line: int) -> list[DraftColumn]:
+        """Unnamed columns of the lines from `first_line` on that `is_row` marks."""
+        pieces = [(self.parse(index), None if keep.all() else keep) for index, keep in self._pieces(is_row, first_line)]
+        self._parsed.clear()
+        columns = []
+        for position, column in enumerate(self.layout.fields):
+            report("Reading rows")
+            parts = [(parsed.fields[position], keep) for parsed, keep in pieces]
+            numbers = [(part, keep) for part, keep in parts if isinstance(part, Numbers)]
+            if numbers:
+                values, bad, example = _collect(numbers)
+                worded = len(bad) > 0 and not column.filled and np.isnan(values).all()
+
+                def cells(column: Field = column) -> pl.Series:
+                    return self._cells(column, is_row, first_line)
+
+                if worded:
+                    columns.append(DraftColumn("", "text", cells=cells))
+                else:
+                    columns.append(DraftColumn("", "number", values, column.unit or None, cells, bad, example))
+            else:
+                texts = [
+                    part if keep is None else part.filter(keep) for part, keep in parts if isinstance(part, pl.Series)
+                ]
+                columns.append(DraftColumn("", column.kind, cells=pl.concat(texts).clone))
+        return columns
+
+    def _cells(self, column: Field, is_row: Mask, first_line: int) -> pl.Series:
+        pieces = self._pieces(is_row, first_line)
+        return pl.concat(
+            [_joined(self._split(self.text.piece(index), set()), column).filter(keep) for index, keep in pieces]
+        )
+
+
+def _collect(parts: list[tuple[Numbers, Mask | None]]) -> tuple[Floats, Indices, str]:
+    """The kept values of all pieces, the rows among them that were unreadable, and the first such cell."""
+    values, bad, example, offset = [], [], "", 0
+    for part, keep in parts:
+        values.append(part.values if keep is None else part.values[keep])
+        kept = np.arange(len(part.bad_rows)) if keep is None else np.flatnonzero(keep[part.bad_rows])
+        rows = part.bad_rows[kept]
+        bad.append(
+            offset + (rows if keep is None or not len(rows) else rows - np.searchsorted(np.flatnonzero(~keep), rows))
+        )
+        if len(kept) and not example and part.bad_cells is not None:
+            example = part.bad_cells[int(kept[0])]
+        offset += len(values[-1])
+    return np.concatenate(values), np.concatenate(bad), example
+
+
+def _joined(cells: list[pl.Series], column: Field) -> pl.Series:
+    if cells[column.first].null_count() == len(cells[column.first]):
+        return cells[column.first]
+    joined = cells[column.first].str.strip_chars()
+    for part in cells[column.first + 1 : column.stop]:
+        joined = joined + " " + part.str.strip_chars()
+    return joined.str.replace_all(STRAY_QUOTE, '"', literal=True) if column.kind == "text" else joined
+
+
+def _numbers(cells: pl.Series, column: Field) -> Numbers:
+    if cells.null_count() == len(cells):
+        return Numbers(np.full(len(cells), np.nan))
+    values = parse_numbers(cells, column.decimal, column.unit)
+    bad = unreadable(cells, values)
+    return Numbers(values, bad, cells.gather(bad) if len(bad) else None)
+
+
+def _requoted(piece: bytes, separator: str) -> bytes:
+    def requote(line: str) -> str:
+        return separator.join('"' + cell.replace('"', STRAY_QUOTE) + '"' for cell in split(line, separator))
+
+    return "\n".join(requote(line) if '"' in line else line for line in piece.decode().split("\n")).encode()
+
+
+def _single_spaced(piece: bytes) -> bytes:
+    """Each run of blanks becomes one space, and none is left at the start of a line."""
+    if b"\t" in piece:
+        piece = piece.replace(b"\t", b" ")
+    codes = np.frombuffer(piece, np.uint8)
+    keep = codes != 32
+    keep[1:] |= codes[:-1] > 32
+    return piece if keep.all() else codes[keep].tobytes()

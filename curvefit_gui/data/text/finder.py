@@ -1,0 +1,247 @@
+"""Text → the tables in it → the columns of one."""
+
+import re
+from bisect import bisect_right
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from curvefit_gui.arrays import Indices, Mask
+from curvefit_gui.data.draft import Draft, DraftColumn, choose_table
+from curvefit_gui.data.read_options import ReadOptions
+from curvefit_gui.data.source import Content, Line, OfferedTable
+from curvefit_gui.data.text.accounting import account_for_lines, excerpt
+from curvefit_gui.data.text.blocks import Block, Run, find_blocks
+from curvefit_gui.data.text.body import Body
+from curvefit_gui.data.text.cells import BLANKS, kind_of, split
+from curvefit_gui.data.text.headers import Header, read_header
+from curvefit_gui.data.text.interval import time_column
+from curvefit_gui.data.text.labelled import as_rows, find_labels
+from curvefit_gui.data.text.layout import Layout, infer_layout
+from curvefit_gui.data.text.lines import Text, guess_encoding
+from curvefit_gui.data.text.separators import choose_separator
+from curvefit_gui.data.text.survey import Survey
+from curvefit_gui.data.units import split_unit
+from curvefit_gui.data.wording import counted, quoted
+from curvefit_gui.errors import Error
+
+_HEADER_LINES = 500
+_SETTINGS_ROWS = 60
+_RARE_ROWS = 100
+
+
+def read_delimited(content: Content, options: ReadOptions, encoding: str | None = None) -> Draft:
+    encoding = encoding or options.encoding or guess_encoding(content)
+    finder = Finder(Text(content, encoding), options)
+    if not finder.blocks:
+        raise no_table(options)
+    offers = tuple(finder.offer(block, number) for number, block in enumerate(finder.blocks, 1))
+    position = choose_table(offers, options.table)
+    draft = finder.read(finder.blocks[position])
+    return replace(draft, tables=offers, guesses=draft.guesses | {"encoding": encoding, "table": position + 1})
+
+
+def no_table(options: ReadOptions) -> Error:
+    if options.first_row:
+        return Error(
+            f"no table of numbers was found from row {options.first_row:,} on. Choose an earlier one.", "first_row"
+        )
+    if options.separator:
+        return Error("no table of numbers was found with this separator. Choose another.", "separator")
+    if options.encoding:
+        return Error("no table of numbers was found with this encoding. Choose another.", "encoding")
+    return Error("no table of numbers was found. Check that this is the data file, and that it is complete.")
+
+
+class Finder:
+    def __init__(self, text: Text, options: ReadOptions) -> None:
+        self._shown, self._options = text, options
+        self._floor = (options.first_row or 1) - 1
+        sample = text.sample(self._floor)
+        self._labels = None if options.separator else find_labels(sample)
+        self._text = as_rows(text, self._labels) if self._labels else text
+        self._separator = "\t" if self._labels else options.separator or choose_separator(sample, options.decimal)
+        self._survey = Survey(self._text, self._separator, options.decimal)
+        runs = [run for run in self._survey.runs if run.stop > self._floor]
+        if runs:
+            runs[0] = runs[0]._replace(start=self._floor)
+        self.blocks = find_blocks(runs, self._cells_at, self._separator == BLANKS)
+        if options.first_row and options.table is None and self.blocks:
+            self.blocks.insert(0, self.blocks.pop(self.blocks.index(min(self.blocks, key=lambda block: block.start))))
+
+    def _cells_at(self, line: int) -> list[str]:
+        return split(self._text.line(line), self._separator)
+
+    def offer(self, block: Block, key: int | str, place: str = "lines") -> OfferedTable:
+        size = f"{counted(block.count, 'row')} × {counted(block.width, 'column')}"
+        return OfferedTable(key, f"{place} {block.start + 1:,} to {block.stop:,} ({size})", block.count, block.width)
+
+    def read(self, block: Block) -> Draft:
+        block = self._without_cut_line(self._without_numbered_header(block))
+        rows = _Rows(block)
+        layout = self._layout(block, rows)
+        presumed = self._survey.body
+        body = presumed if presumed is not None and presumed.layout == layout else Body(self._text, layout)
+        columns = body.columns(rows.mask, block.start)
+        extents = [_extent(column) for column in columns]
+        floor = max(
+            [
+                self._floor,
+                block.start - _HEADER_LINES,
+                *(other.stop for other in self.blocks if other.stop <= block.start),
+            ]
+        )
+        above = [self._text.line(line) for line in range(floor, block.start)]
+        beside = _settings_beside(columns, extents, block.count)
+        header = self._header(
+            above, layout, [bool(extent) and position not in beside for position, extent in enumerate(extents)]
+        )
+        beside = [position for position in beside if not header.names[position] or not all(extents)]
+        columns = [
+            replace(column, name=name, unit=column.unit or unit)
+            for position, (column, name, unit) in enumerate(zip(columns, header.names, header.units, strict=True))
+            if position not in beside and (extents[position] or (name and position))
+        ]
+        beside_lines = rows.lines(np.arange(max((extents[position] for position in beside), default=0))).tolist()
+        header_lines = range(floor + header.lines.start, floor + header.lines.stop) if header.lines else range(0)
+        left_out, notices = account_for_lines(
+            self._shown, self._survey.runs, block, self.blocks, header_lines, beside_lines
+        )
+        notices += [
+            f"{quoted(field.doubt)} was read as {field.doubt.replace(',' if field.decimal == '.' else '.', '').replace(',', '.')}, "
+            "though nothing shows which mark is the decimal one. Set the decimal mark if that is wrong."
+            for field in layout.fields
+            if field.doubt
+        ][:1]
+        lines_of = partial(self._lines_of, rows)
+        sideways = None if header.lines else _turned(columns)
+        settings = above + [self._text.line(line) for line in beside_lines]
+        if not sideways and (times := time_column(settings, self._separator, columns, block.count)):
+            # Unnamed columns are numbered as in the file.
+            columns = [
+                times,
+                *(replace(column, name=column.name or f"col{number}") for number, column in enumerate(columns, 1)),
+            ]
+        marks = [field.decimal for field in layout.fields if field.kind == "number"]
+        guesses = {
+            "separator": None if self._labels else self._separator,
+            "decimal": self._options.decimal or ("," if "," in marks else "."),
+            "first_row": (header_lines.start if header_lines else block.start) + 1,
+        }
+        return Draft(
+            sideways or columns,
+            "text",
+            guesses,
+            notices=tuple(notices),
+            left_out=left_out,
+            lines_of=None if sideways else lines_of,
+            header_lines=range(header_lines.start + 1, header_lines.stop + 1) if header_lines else range(0),
+            data_lines=range(block.start + 1, block.stop + 1),
+            excerpt=excerpt(self._shown, block),
+        )
+
+    def _lines_of(self, rows: "_Rows", indices: Indices) -> tuple[Line, ...]:
+        return self._shown.shown(rows.lines(indices).tolist())
+
+    def _header(self, above: list[str], layout: Layout, in_use: list[bool]) -> Header:
+        if self._labels is None:
+            return read_header(above, layout, in_use)
+        pairs = [self._labels.header[field.first] for field in layout.fields]
+        return Header([name for name, _ in pairs], [unit for _, unit in pairs], range(0))
+
+    def _layout(self, block: Block, rows: "_Rows") -> Layout:
+        typical = [
+            text
+            for line, text in self._survey.typical.items()
+            if block.start <= line < block.stop and rows.mask[line - block.start]
+        ]
+        if len(typical) < min(block.count, 30):
+            typical = [self._text.line(line) for line in rows.lines(np.arange(min(block.count, 100))).tolist()]
+        examples = {run.letters: run.start for run in reversed(block.rows)}
+        widest = sorted(examples, key=lambda letters: (-len(letters.rstrip("e")), letters.count("e")))[:_RARE_ROWS]
+        rare = [self._text.line(line) for line in sorted(examples[letters] for letters in widest)]
+        return infer_layout(typical, rare, self._separator, self._options.decimal)
+
+    def _without_numbered_header(self, block: Block) -> Block:
+        """A data frame without column names is saved under the line ,0,1,2."""
+        first, cells = block.rows[0], self._cells_at(block.start)
+        if (
+            first.stop - first.start == 1
+            and block.pattern[0] != "e"
+            and cells == ["", *map(str, range(len(cells) - 1))]
+        ):
+            return replace(block, rows=block.rows[1:] or block.rows) if block.start == 0 else block
+        return block
+
+    def _without_cut_line(self, block: Block) -> Block:
+        """A file that is still being written can end within a number, which shows if all others have more decimals."""
+        last = block.rows[-1]
+        if not self._text.ends_mid_line or block.stop != len(self._text) or last.stop - last.start < 10:
+            return block
+        cells = [self._cells_at(line)[-1] for line in range(max(last.start, last.stop - 50), last.stop)]
+        *usual, final = (len(re.sub(r"^[^.,]*", "", cell)) if kind_of(cell) == "n" else 0 for cell in cells)
+        if len(set(usual)) == 1 and final < usual[0] and any(cell.endswith("0") for cell in cells[:-1]):
+            return replace(block, rows=(*block.rows[:-1], Run(last.start, last.stop - 1, last.letters)))
+        return block
+
+
+class _Rows:
+    """Which lines of a block are its rows."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+
+    @cached_property
+    def mask(self) -> Mask:
+        mask = np.zeros(self._block.stop - self._block.start, bool)
+        for run in self._block.rows:
+            mask[run.start - self._block.start : run.stop - self._block.start] = True
+        return mask
+
+    @cached_property
+    def _first_rows(self) -> list[int]:
+        return [0, *np.cumsum([run.stop - run.start for run in self._block.rows]).tolist()]
+
+    def lines(self, rows: Indices) -> Indices:
+        places = [(bisect_right(self._first_rows, row) - 1, row) for row in rows.tolist()]
+        return np.array([self._block.rows[run].start + row - self._first_rows[run] for run, row in places], int)
+
+
+def _extent(column: DraftColumn) -> int:
+    """The number of rows down to the column's last cell that is not empty."""
+    if column.values is not None:
+        if not np.isnan(column.values[-1]):
+            return len(column.values)
+        filled = np.flatnonzero(~np.isnan(column.values))
+        return max(int(filled.max(initial=-1)), int(column.bad_rows.max(initial=-1))) + 1
+    assert column.cells is not None
+    cells = column.cells()
+    return len(cells) if cells[-1] else int((cells != "").arg_true().to_numpy().astype(int).max(initial=-1)) + 1
+
+
+def _settings_beside(columns: list[DraftColumn], extents: list[int], rows: int) -> list[int]:
+    """Columns that hold keys and their values next to the first rows only."""
+    beside: list[int] = []
+    for position, column in enumerate(columns):
+        short = 0 < extents[position] <= min(_SETTINGS_ROWS, rows - 1)
+        followed = position + 1 < len(columns) and 0 < extents[position + 1] <= extents[position]
+        if short and (position - 1 in beside or (column.kind == "text" and followed)):
+            beside.append(position)
+    return beside
+
+
+def _turned(columns: list[DraftColumn]) -> list[DraftColumn] | None:
+    """A few long lines with no header, each perhaps led by its name, are columns written sideways."""
+    named = columns[0].kind == "text" and columns[0].cells is not None
+    series = [column.values for column in columns[named:] if column.values is not None]
+    if not series or len(series) < len(columns) - named or len(series) < max(3 * len(series[0]), 4 if named else 20):
+        return None
+    if any(column.name or len(column.bad_rows) for column in columns):
+        return None
+    labels = columns[0].cells().fill_null("").to_list() if named and columns[0].cells else [""] * len(series[0])
+    pairs = [split_unit(label) for label in labels]
+    return [
+        DraftColumn(name, "number", values, unit)
+        for (name, unit), values in zip(pairs, np.column_stack(series), strict=True)
+    ]

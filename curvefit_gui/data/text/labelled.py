@@ -1,0 +1,118 @@
+"""Serial logs that name each value on its line: `12:00:01.5 -> raw:512 volts = 2.50 V`."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import polars as pl
+
+from curvefit_gui.data.text.cells import kind_of
+from curvefit_gui.data.text.lines import Text
+from curvefit_gui.data.units import is_unit, split_unit
+from curvefit_gui.progress import report
+
+_NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?\.?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_LABEL = r"[^\W\d][\w.]*(?: [^\W\d]\w*){0,3}(?: [0-9]{1,2})?(?: ?[(\[][^()\[\]:=]{1,12}[)\]])?"
+_ASSIGN = r'"?[ \t]*[:=][ \t]*"?'
+_PAIR = re.compile(
+    rf"(?P<label>{_LABEL}){_ASSIGN}(?P<value>{_NUMBER})(?![\d:/-])(?: ?(?P<unit>[^\s\d,;|:=\"}}]+\d?)(?![^\s,;|]|\s*[:=]))?"
+)
+_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,:][0-9]+)?(?: ?[AP]M|Z|[-+][0-9]{2}:[0-9]{2})?"
+_PREFIX = rf"^[\s\[(]*((?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,4}}[T ,\t]+)?{_CLOCK}|[0-9]+(?:\.[0-9]+)?)(?:[\s\]),;:>-]|$)"
+_STAMP_PAIR = re.compile(rf"(?P<label>{_LABEL}){_ASSIGN}(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[T ])?{_CLOCK}")
+
+
+@dataclass(frozen=True)
+class Labels:
+    units: dict[str, str | None]
+    """By label, in the order of a record."""
+    prefix: str | None
+    """The name of the column for a clock or a counter that starts each line."""
+    one_per_line: bool
+    """Whether a record is spread over several lines."""
+
+    @property
+    def header(self) -> list[tuple[str, str | None]]:
+        pairs: list[tuple[str, str | None]] = [] if self.prefix is None else [(self.prefix, None)]
+        for label, unit in self.units.items():
+            name, inner = split_unit(label)
+            pairs.append((name, inner or unit))
+        return pairs
+
+
+def find_labels(sample: list[str]) -> Labels | None:
+    """The labels, if most lines of numbers are labelled with the same few, and those account for their numbers."""
+    lines = [line for line in sample if len(line) < 2000 and re.search("[0-9]", line)]
+    if 2 * sum(bool(re.search(r'[^\d\s]\d{0,2}"?\s*[:=]\s*"?[-+.]?\d', line)) for line in lines) <= len(lines):
+        return None
+    records, prefixes = [], Counter[str]()
+    for line in lines:
+        prefix = re.match(_PREFIX, line)
+        rest = line[prefix.end() :] if prefix else line
+        stamps = {found["label"]: None for found in _STAMP_PAIR.finditer(rest)}
+        rest = _STAMP_PAIR.sub(" ", rest)
+        pairs = {found["label"]: found["unit"] for found in _PAIR.finditer(rest)}
+        if pairs and not re.search(r"(?<![\w.])[0-9]", _PAIR.sub(" ", rest)):
+            records.append(stamps | pairs)
+            prefixes[kind_of(prefix[1].replace(",", " ", ":" not in prefix[1].split(",")[0])) if prefix else ""] += 1
+    counts = Counter(label for record in records for label in record)
+    steady = [label for label, count in counts.items() if count >= max(2, 0.1 * max(counts.values()))]
+    records = [record for record in records if not record.keys().isdisjoint(steady)]
+    if 2 * len(records) <= len(lines):
+        return None
+    units: dict[str, str | None] = dict.fromkeys(steady)
+    for record in records:
+        units |= {
+            label: unit.replace("*", "°")
+            for label, unit in record.items()
+            if label in units and unit and is_unit(unit.replace("*", "°"))
+        }
+    prefix_name = {"t": "time", "n": ""}.get(prefixes.most_common(1)[0][0])
+    return Labels(units, prefix_name, all(counts[label] < 0.75 * len(records) for label in steady))
+
+
+def as_rows(text: Text, labels: Labels) -> Text:
+    """The log as tab-separated rows, line for line. Lines with no value become comments."""
+    line = pl.col("line")
+    values = [
+        line.str.extract(_value_pattern(label, list(labels.units))).alias(str(position))
+        for position, label in enumerate(labels.units)
+    ]
+    frames = []
+    for index in range(text.piece_count):
+        report("Reading labelled values", index / text.piece_count)
+        lines = pl.DataFrame({"line": text.piece(index).decode().split("\n")[:-1]}, schema={"line": pl.String})
+        prefix = line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 ").alias("prefix")
+        frames.append(lines.select(prefix, line.str.contains(r"\S").alias("written"), *values))
+    cells = [pl.col(str(position)) for position in range(len(values))]
+    frame = pl.concat(frames).with_columns(held=pl.any_horizontal(cell.is_not_null() for cell in cells))
+    starts = _record_starts(frame, cells) if labels.one_per_line else frame["held"]
+    frame = frame.with_columns(starts=starts)
+    if labels.one_per_line:
+        frame = frame.with_columns(cell.drop_nulls().first().over(pl.col("starts").cum_sum()) for cell in cells)
+    columns = [pl.col("prefix")] * (labels.prefix is not None) + cells
+    row = pl.concat_str([column.fill_null("") for column in columns], separator="\t")
+    other = pl.when(pl.col("written") & ~pl.col("held")).then(pl.lit("#")).otherwise(pl.lit(""))
+    rows = frame.select(pl.when(pl.col("starts")).then(row).otherwise(other) + "\n").to_series()
+    return Text(
+        b"".join(rows.slice(start, 200_000).str.join("").item().encode() for start in range(0, len(rows), 200_000))
+    )
+
+
+def _value_pattern(label: str, labels: list[str]) -> str:
+    """Finds the label's value, but not that of a longer label that ends the same way."""
+
+    def literal(text: str) -> str:
+        return "".join(character if character.isalnum() else f"\\x{{{ord(character):x}}}" for character in text)
+
+    nested = any(other.endswith(" " + label) for other in labels)
+    lead = r"(?:^\s*|[^\w\s]\s*|[0-9]\s+|\s\s|\t)" if nested else r"(?:^|[^\w.])"
+    stamp = rf"(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[T ])?{_CLOCK}"
+    return rf'{lead}{literal(label)}{_ASSIGN}({stamp}|{_NUMBER}|[^\s,;"=:]+)'
+
+
+def _record_starts(frame: pl.DataFrame, cells: list[pl.Expr]) -> pl.Series:
+    """A record starts on each line whose first label does not come later than the last label of the line before."""
+    places = [pl.when(cell.is_not_null()).then(position) for position, cell in enumerate(cells)]
+    previous = pl.max_horizontal(places).forward_fill().shift(fill_value=len(cells)).fill_null(len(cells))
+    return frame.select((pl.min_horizontal(places) <= previous).fill_null(False)).to_series()

@@ -1,0 +1,67 @@
+"""Column names that a header lists, one per line or in brackets, instead of setting them over the columns."""
+
+import re
+
+_NUMBERED = re.compile(r"\W*(?P<key>[A-Za-z_ ]{0,20}?)[\s#_(\[]*(?P<number>\d{1,4})[\s:=,;.)\]-]+(?P<label>\S.*)")
+_BRACKETED = re.compile(r"""\[((?:\s*["'][^"']+["']\s*,?)+)\s*\]""")
+_INTRODUCTION = re.compile(
+    r"\W*(\w+ )?(columns?|fields?|variables?|signals?|channels?|loop_)\b[^\d]{0,20}", re.IGNORECASE
+)
+_UNIT = re.compile(r"\bunits?\s*[:=]\s*([^\s,;]+)", re.IGNORECASE)
+_LONGEST = 5_000
+
+
+def listed_labels(above: list[str], count: int) -> tuple[list[str], range] | None:
+    """Exactly `count` labels and the lines they are on, from the list that is nearest to the data."""
+    lines = [line[:_LONGEST] for line in above]
+    return _numbered(lines, count) or _bracketed(lines, count) or _introduced(lines, count)
+
+
+def _numbered(lines: list[str], count: int) -> tuple[list[str], range] | None:
+    """Lines such as `Column 1: time` or `Sig1 <tab> Time (min)`, with one key and rising numbers."""
+    lists: dict[str, list[tuple[int, int, str]]] = {}
+    for position, line in enumerate(lines):
+        if (found := _NUMBERED.fullmatch(line.strip())) and any(map(str.isalpha, found["label"])):
+            entries = lists.setdefault(found["key"].lower(), [])
+            if entries and int(found["number"]) <= entries[-1][1]:
+                entries.clear()
+            entries.append((position, int(found["number"]), found["label"]))
+    fitting = [
+        entries
+        for key, entries in lists.items()
+        if len(entries) == count and (re.match("col|ch|sig|var|field|input|param", key) or (count > 2 and not key))
+    ]
+    if not fitting:
+        return None
+    entries = max(fitting)
+    return [_label(text) for _, _, text in entries], range(entries[0][0], entries[-1][0] + 1)
+
+
+def _label(text: str) -> str:
+    name = re.match(r"""["']([^"']+)["']""", text)
+    unit = _UNIT.search(text)
+    label = name[1] if name else re.split(r"[\t;]|, |\s{2,}", text[: unit.start()] if unit else text)[0].strip(" ,")
+    return f"{label} [{unit[1].rstrip('.')}]" if unit else label
+
+
+def _bracketed(lines: list[str], count: int) -> tuple[list[str], range] | None:
+    found = [
+        (bool(re.search("col|name|field", line[max(match.start() - 14, 0) : match.start()], re.I)), position, labels)
+        for position, line in enumerate(lines)
+        for match in _BRACKETED.finditer(line)
+        if len(labels := re.findall(r"""["']([^"']+)["']""", match[1])) == count
+    ]
+    if not found:
+        return None
+    _, position, labels = max(found, key=lambda entry: entry[:2])
+    return labels, range(position, position + 1)
+
+
+def _introduced(lines: list[str], count: int) -> tuple[list[str], range] | None:
+    """A line such as `Columns:`, and then one line per column up to a blank line or the data."""
+    for position in range(len(lines) - count - 1, -1, -1):
+        if _INTRODUCTION.fullmatch(lines[position].strip()):
+            labels = [line.strip(" \t#%;,-*") for line in lines[position + 1 : position + count + 2]]
+            if all(labels[:count]) and not any(labels[count:]):
+                return [_label(label) for label in labels[:count]], range(position + 1, position + count + 1)
+    return None
