@@ -7,12 +7,23 @@ from math import isfinite
 
 Value = str | float | None
 
+FORMULA_MARKS = ("=", "+", "-", "@")
+
+
+def starts_formula(text: str) -> bool:
+    return text.lstrip().startswith(FORMULA_MARKS)
+
 
 def cell_text(value: Value, decimal: str = ".") -> str:
     if not isinstance(value, str):
         number = "" if value is None or not isfinite(value) else repr(value if isinstance(value, int) else float(value))
         return number.replace(".", decimal)
-    return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "'" + value if starts_formula(value) else value
+
+
+def expression_cell(text: str) -> str:
+    """Brackets keep "-x" from being run by a spreadsheet and, unlike an apostrophe, leave it an expression."""
+    return f"({text})" if starts_formula(text) else text
 
 
 def tab_separated(rows: Iterable[Iterable[Value]]) -> str:

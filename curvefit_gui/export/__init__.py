@@ -1,0 +1,29 @@
+"""Fit → file. The suffix picks the format; `formats.FORMATS` lists them all."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from curvefit_gui import atomic
+from curvefit_gui.export.formats import FORMATS, Format, find_format
+from curvefit_gui.export.options import ExportOptions
+
+if TYPE_CHECKING:
+    from curvefit_gui.fitting.fit import Fit
+
+__all__ = ["FORMATS", "ExportOptions", "Format", "export", "find_format"]
+
+
+def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **options: Any) -> None:
+    """Write `fit` atomically. `format` picks among those that share a suffix; for `options`, see `ExportOptions`."""
+    path = Path(path)
+    chosen = find_format(path, format)
+    settings = chosen.checked(options)
+    if chosen.writer is None:
+        from curvefit_gui.project.file import save_fit
+
+        save_fit(fit, path)
+        return
+    source = fit.table.source
+    with atomic.replacing(path, [source.path if source else None]) as file:
+        chosen.write(fit, file, settings)
