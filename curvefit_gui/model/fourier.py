@@ -21,9 +21,12 @@ class Fourier(OneInputTerm):
     """None, with `free`, leaves it to the search."""
     harmonics: int = 1
     free: bool = False
+    locked: bool = False
+    """The period is known, so no search moves it, whatever `free` was given."""
     title = "Harmonics"
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "free", self.free and not self.locked)
         require_count(self.harmonics, 1, "harmonics in fourier()")
         if self.period is None and not self.free:
             raise Error("fourier() needs a period, as in fourier(x, period=24), or free=True to find one.")
@@ -33,14 +36,21 @@ class Fourier(OneInputTerm):
     @classmethod
     def from_call(cls, call: TermCall) -> Self:
         argument = call.argument()
-        call.accept("period", "harmonics", "free", unnamed=2)
+        call.accept("period", "harmonics", "free", "lock", unnamed=2)
         harmonics = call.whole("harmonics")
-        return cls(argument, call.number("period"), 1 if harmonics is None else harmonics, call.flag("free"))
+        return cls(
+            argument, call.number("period"), 1 if harmonics is None else harmonics, call.flag("free"), call.flag("lock")
+        )
 
     @property
     def text(self) -> str:
         return write_call(
-            "fourier", self.argument, period=self.period, harmonics=self.harmonics, free=self.free or None
+            "fourier",
+            self.argument,
+            period=self.period,
+            harmonics=self.harmonics,
+            free=self.free or None,
+            lock=self.locked or None,
         )
 
     @property

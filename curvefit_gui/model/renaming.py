@@ -30,4 +30,4 @@ def unplaced(term: Term) -> Term:
         return replace(term, knots=(), count=term.knot_count, locked=())
     if isinstance(term, Rbf):
         return replace(term, centers=(), widths=(), count=term.size, locked=(), locked_widths=())
-    return replace(term, period=None, free=True) if isinstance(term, Fourier) else term
+    return replace(term, period=None, free=True, locked=False) if isinstance(term, Fourier) else term
