@@ -204,9 +204,7 @@ class _Ledger:
             return
         first, last = (end.reduce(moments).astype("datetime64[D]").item() for end in (np.fmin, np.fmax))
         if first is not None and first == last and first.month != first.day <= 12:
-            sentence = (
-                f'The date in "{name}" was read {DATE_ORDERS[order]}, as {first}. Elapsed times do not depend on it.'
-            )
+            sentence = f'The date in "{name}" was read {DATE_ORDERS[order]}, as {first}.'
             self._sentences.setdefault("such dates", []).append(sentence)
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from curvefit_gui.arrays import Floats
+from curvefit_gui.arrays import Floats, Indices
 
 if TYPE_CHECKING:
     import polars as pl
@@ -17,7 +18,9 @@ _GROUPED = {
     ",": rf"[-+]?[0-9]{{1,3}}(?:[.{_SPACES}][0-9]{{3}})+(?:,[0-9]*)?",
 }
 _PLAIN = r"(?:[0-9]+\.?[0-9]*|[0-9]*[.,][0-9]+)(?:[eEdD][-+−]?[0-9]+)?"
-NUMBER = re.compile(rf"[−–]?(?:{_GROUPED['.']}|{_GROUPED[',']})|(?:[-+−–] ?)?{_PLAIN}")
+_NEGATIVE = r"\([0-9][0-9.,]*\)|[0-9][0-9.,]*-"
+"""As spreadsheets and some balances write them: (1.5) and 1.5-."""
+NUMBER = re.compile(rf"[−–]?(?:{_GROUPED['.']}|{_GROUPED[',']})|(?:[-+−–] *)?{_PLAIN}|{_NEGATIVE}")
 QUANTITY = re.compile(rf"(?P<number>{NUMBER.pattern})\s*(?P<unit>(?:[^\W\d_]|[%°‰€$£])[^\s\d,;:=]{{0,8}}[23]?)")
 MISSING_MARKS = frozenset(
     {"nan", "-nan", "+nan", "na", "n/a", "n.a.", "#n/a", "#na", "null", "none", "nat", "-", "--", "---", "?", "."}
@@ -50,14 +53,15 @@ def parse_numbers(cells: "pl.Series", decimal: str, unit: str = "") -> Floats:
     values = numbers.to_numpy(writable=True)
     failed = (numbers.is_null() & (cells.str.len_bytes() > 0)).arg_true()
     if len(failed) and (odd := cells.gather(failed)).str.contains("[0-9]").any():
-        odd = odd.str.replace_all("[−–]", "-").str.replace("^([-+]) ", "$1").str.replace("[dD]", "e")
+        odd = odd.str.replace_all("[−–]", "-").str.replace("^([-+]) +", "$1").str.replace("[dD]", "e")
+        odd = odd.str.replace(r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$", "-${1}${2}")
         grouped = odd.str.contains(f"^{_GROUPED[decimal]}$") & ~odd.str.contains("^[-+]?0")
         odd = odd.str.replace_all(f"[{other_mark(decimal)}{_SPACES}]", "").zip_with(grouped, odd)
         values[failed.to_numpy()] = odd.str.replace(",", ".", literal=True).cast(float, strict=False).to_numpy()
     return values
 
 
-def unreadable(cells: "pl.Series", values: Floats) -> "np.typing.NDArray[np.int64]":
+def unreadable(cells: "pl.Series", values: NDArray[Any]) -> Indices:
     """The rows that became missing although their cell is neither empty nor a usual mark for a missing value."""
     rows = np.flatnonzero(np.isnan(values))
     if not len(rows) or cells.null_count() == len(rows):

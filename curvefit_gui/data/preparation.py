@@ -71,18 +71,18 @@ def excluded_count(preparation: Preparation) -> int:
 
 def exclude_rows(preparation: Preparation, rows: Mask | Indices) -> Preparation:
     """`rows` is a mask, or indices from 0."""
-    return _with_rows(preparation, np.asarray(rows), excluded=True)
+    return _with_rows(preparation, rows, excluded=True)
 
 
 def restore_rows(preparation: Preparation, rows: Mask | Indices | None = None) -> Preparation:
     """Without `rows`, restores them all."""
     if rows is None:
         return replace(preparation, excluded=b"")
-    return _with_rows(preparation, np.asarray(rows), excluded=False)
+    return _with_rows(preparation, rows, excluded=False)
 
 
 def _with_rows(preparation: Preparation, rows: Mask | Indices, excluded: bool) -> Preparation:
-    indices = np.flatnonzero(rows) if rows.dtype == bool else rows
+    indices = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else np.asarray(rows, int)
     if not indices.size:
         return preparation
     mask = excluded_mask(preparation, max(8 * len(preparation.excluded), int(indices.max()) + 1))

@@ -81,7 +81,7 @@ def _read_bytes(file: BufferedReader) -> bytes:
 
 
 def _read_large(file: BufferedReader, size: int) -> Content:
-    """A copy in anonymous memory, which huge pages make cheap. Mapping the file would crash if a logger shortened it."""
+    """A copy in memory, which huge pages make cheap. Mapping the file itself would crash if a logger shortened it."""
     memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     if hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.read_options import DATE_ORDERS
 from curvefit_gui.data.wording import quoted
 from curvefit_gui.errors import Error
-from curvefit_gui.progress import report
 
 if TYPE_CHECKING:
     import polars as pl
@@ -131,10 +131,9 @@ class _Fields:
 
 def parse_stamps(cells: "pl.Series", name: str, order: str | None) -> tuple[NDArray[np.datetime64], str | None]:
     """The moments, NaT where a cell is none, and the date order that was needed, if any. Zones are converted to UTC."""
-    groups = []
-    for start in range(0, len(cells), _CHUNK_ROWS):
-        report("Reading time stamps", start / len(cells))
-        groups += _read_fields(cells.slice(start, _CHUNK_ROWS), start)
+    starts = range(0, len(cells), _CHUNK_ROWS)
+    chunks = in_order(lambda start: _read_fields(cells.slice(start, _CHUNK_ROWS), start), starts, "Reading time stamps")
+    groups = [group for chunk in chunks for group in chunk]
     dated = [group for group in groups if group.shape.has_date]
     if 2 * sum(len(group.clock) for group in dated) < sum(len(group.clock) for group in groups):
         clocks = [group for group in groups if not group.shape.has_date]

@@ -4,13 +4,13 @@ import re
 
 _PREFIXED = (
     "m s g A K V W J N Pa Hz F H T S C Ω Ω Ohm ohm Ohms ohms l L mol M eV bar Torr torr Wh Ah VA rad lx lm Gy Sv Bq "
-    "Nm Oe G B Wb cal sec P St ε strain Da emu Vpp Vrms VDC VAC Vdc Vac ADC AU"
+    "Nm Oe G B Wb cal sec P St ε Da emu Vpp Vrms VDC VAC Vdc Vac AU"
 )
 _WORDS = (
-    "second sec minute min hour hr day year yr week volt amp ampere watt newton meter metre micron gram kelvin "
+    "second sec minute min hour hr day year yr week volt amp ampere watt newton meter metre micron gram kelvin pixel "
     "celsius fahrenheit degree deg degc degf degk radian count ct cps cpm rpm ppm ppb ppt psi psia psig atm mmhg inhg "
-    "lux bit byte inch ft lb lbf kgf gf mph kph knot percent pct db dbm dbv dba dbfs a.u. a.u au arb. arb unit pixel px "
-    "sample sekunde minute stunde grad nanometer millisecond millivolt microsecond hertz ntu psu sccm slm lpm gpm bpm "
+    "lux bit byte inch ft lb lbf kgf gf mph kph knot percent pct db dbm dbv dba dbfs a.u. a.u au arb. arb unit px "
+    "microstrain sekunde minute stunde grad nanometer millisecond millivolt microsecond hertz ntu psu sccm slm lpm gpm bpm "
     "mil oz gal od rh pascal joule tesla gauss"
 )
 _SYMBOL = "|".join(_PREFIXED.split())

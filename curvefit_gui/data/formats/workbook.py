@@ -44,7 +44,7 @@ def _as_text(sheet: Any) -> bytes:
     if sheet.start is None:
         return b""
     limits.require_within(sheet.width, limits.COLUMNS, "columns", "Save fewer columns.")
-    lines = []
+    lines: list[bytes] = []
     for row in sheet.iter_rows():
         if len(lines) % 5_000 == 0:
             report(f"Reading sheet {sheet.name}", len(lines) / (sheet.end[0] + 1))

@@ -142,7 +142,7 @@ class _Grower:
         last = 0
         for first, stop in self._chain():
             above = self._lines_above(first, last) if not parts or self._has_text(last, first) else []
-            if not parts or self._starts_anew(header, above, last, first):
+            if not parts or self._starts_anew(header, above, last, first, parts[-1][0].start):
                 parts.append([])
                 header = above
             elif not self._has_text(last, first):
@@ -199,7 +199,9 @@ class _Grower:
             # A count of rows or a pair of sizes often stands above the data, where a short row has a header above it.
             count_line = len(run.letters) < filled and len(above) < filled and run.stop - run.start < 3
             rule_line = not count_values(run.letters) and set("".join(self._cells_at(run.start))) <= {"-"}
-            if index == first and (self._matches[index] is _Match.LABELLED or count_line or rule_line):
+            # A terminal puts its clock before the header too.
+            timed_header = re.fullmatch("ts+", run.letters) and (len(above) < filled or count_values(above))
+            if index == first and (self._matches[index] is _Match.LABELLED or count_line or rule_line or timed_header):
                 first += 1
         while self._matches[stop - 1] is _Match.LABELLED:
             stop -= 1
@@ -224,7 +226,7 @@ class _Grower:
             if len(letters.rstrip("e")) in fitting
         ]
 
-    def _starts_anew(self, header: list[list[str]], above: list[list[str]], last: int, first: int) -> bool:
+    def _starts_anew(self, header: list[list[str]], above: list[list[str]], last: int, first: int, top: int) -> bool:
         """Whether the text between two stretches holds a different header, rather than a remark or the same one."""
         if not above or (
             header and header[0] in above and all(line in header for line in above[:2] if len(line) == len(header[0]))
@@ -247,7 +249,13 @@ class _Grower:
         if names.intersection(above[0]) and any(len(line) == len(above[0]) for line in header):
             return True
         set_apart = not gap[0].letters or (gap[-1].stop - gap[0].start > 1 and len({run.letters for run in gap}) > 1)
-        as_wide = nearest.rstrip("e") == "s" * len(self._pattern.rstrip("e"))
+        as_wide = nearest.rstrip("e").replace("m", "s") == "s" * len(self._pattern.rstrip("e"))
+        set_apart |= (
+            not self._by_blanks
+            and self._cells_at(top)[0]
+            == self._cells_at(self._runs[first].start)[0]
+            != self._cells_at(gap[0].start - 1)[0]
+        )
         sentence = any(cell.count(" ") > 2 or cell[-1:] in ".!:" for cell in above[0] if cell)
         return (
             as_wide

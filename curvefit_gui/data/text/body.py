@@ -1,5 +1,6 @@
 """Parsing the rows, a piece at a time, through polars. Every line gives one row, so a row's line is always known."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,9 +11,10 @@ import polars as pl
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.data.draft import DraftColumn
 from curvefit_gui.data.numerals import parse_numbers, unreadable
+from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.cells import BLANKS, split
 from curvefit_gui.data.text.layout import Field, Layout
-from curvefit_gui.data.text.lines import STRAY_QUOTE, Text
+from curvefit_gui.data.text.lines import EDGE_BYTES, STRAY_QUOTE, Text
 from curvefit_gui.progress import report
 
 
@@ -40,35 +42,37 @@ class Body:
         self._direct = {field.first for field in numbers if field.decimal == self._decimal and field.filled > 0.8}
         """The cells that polars can turn into floats as it reads."""
 
-    def parse(self, index: int) -> ParsedPiece:
+    def parse(self, index: int, wanted: Mask | None = None) -> ParsedPiece:
+        """Safe to call from several threads. Lines that are not `wanted` get no second look."""
         if index not in self._parsed:
-            self._parsed[index] = self._parse(index)
-            self.text.note_count(index, self._parsed[index].count)
+            self._parsed[index] = self._parse(index, wanted)
         return self._parsed[index]
 
-    def _parse(self, index: int) -> ParsedPiece:
+    def _parse(self, index: int, wanted: Mask | None) -> ParsedPiece:
         piece = self.text.piece(index)
         # polars would also take a point for the decimal mark, where it may group thousands.
         direct = set() if self.layout.cuts or (self._decimal == "," and b"." in piece) else set(self._direct)
         cells = self._split(piece, direct)
-        failing = [cells[cell] for cell in direct if cells[cell].has_nulls()]
-        if failing:
-            rows = np.flatnonzero(np.any([series.is_null().to_numpy() for series in failing], axis=0))
-            retried = self._split(self.text.gather(index, rows), set())
+        failed = {cell: cells[cell].is_null().to_numpy() for cell in direct if cells[cell].has_nulls()}
+        if wanted is not None:
+            failed = {cell: rows for cell, nulls in failed.items() if (rows := nulls & wanted).any()}
+        if failed:
+            again_rows = np.flatnonzero(np.any(list(failed.values()), axis=0))
+            retried = self._split(self.text.gather(index, again_rows), set())
         fields: list[Numbers | pl.Series] = []
         for column in self.layout.fields:
             if column.kind != "number":
                 fields.append(_joined(cells, column))
             elif column.first not in direct:
                 fields.append(_numbers(_joined(cells, column), column))
-            elif not (series := cells[column.first]).has_nulls():
-                fields.append(Numbers(series.to_numpy()))
+            elif column.first not in failed:
+                fields.append(Numbers(cells[column.first].to_numpy()))
             else:
-                again, values = _numbers(_joined(retried, column), column), series.to_numpy(writable=True)
-                values[rows] = again.values
-                fields.append(Numbers(values, rows[again.bad_rows], again.bad_cells))
-                if series.null_count() > 100 + 0.2 * len(series):
-                    self._direct.discard(column.first)
+                again, values = _numbers(_joined(retried, column), column), cells[column.first].to_numpy(writable=True)
+                values[again_rows] = again.values
+                fields.append(Numbers(values, again_rows[again.bad_rows], again.bad_cells))
+                if cells[column.first].null_count() > 100 + 0.2 * len(values):
+                    self._direct = self._direct - {column.first}
         extra = cells[-1]
         overlong = (
             None if extra.null_count() == len(extra) else (extra.str.strip_chars().fill_null("") != "").to_numpy()
@@ -80,10 +84,13 @@ class Body:
         separator, width = self.layout.separator, self.layout.width
         if self.layout.cuts:
             lines = pl.Series(piece.decode().split("\n")[:-1], dtype=pl.String)
-            cut = [lines.str.slice(a, b and b - a) for a, b in pairwise((*self.layout.cuts, None))]
+            cut = [lines.str.slice(start, stop - start) for start, stop in pairwise((*self.layout.cuts, len(piece)))]
             return [*cut[:width], pl.Series([None], dtype=pl.String).new_from_index(0, len(lines))]
         if separator == BLANKS:
             piece = _single_spaced(piece)
+        elif b'"' in piece and b" " in piece and f"{separator} ".encode() in piece[:EDGE_BYTES]:
+            # polars takes a quotation mark after padding for part of the cell.
+            piece = re.sub(re.escape(separator).encode() + b' +"', separator.encode() + b'"', piece)
         try:
             return self._read(piece, direct)
         except pl.exceptions.ComputeError:
@@ -108,7 +115,6 @@ class Body:
         """Each piece that holds rows, and which of its lines they are."""
         last = self.text.piece_of(first_line + len(is_row) - 1)
         for index in range(self.text.piece_of(first_line), last + 1):
-            report("Reading rows", index / (last + 1))
             start = self.text.start(index) - first_line
             keep = np.zeros(self.text.start(index + 1) - self.text.start(index), bool)
             inside = is_row[max(start, 0) : start + len(keep)]
@@ -117,7 +123,11 @@ class Body:
 
     def columns(self, is_row: Mask, first_line: int) -> list[DraftColumn]:
         """Unnamed columns of the lines from `first_line` on that `is_row` marks."""
-        pieces = [(self.parse(index), None if keep.all() else keep) for index, keep in self._pieces(is_row, first_line)]
+        wanted = list(self._pieces(is_row, first_line))
+        pending = [(index, keep) for index, keep in wanted if index not in self._parsed]
+        for _ in in_order(lambda piece: self.parse(*piece), pending, "Reading rows", threaded=len(pending) > 2):
+            pass
+        pieces = [(self._parsed[index], None if keep.all() else keep) for index, keep in wanted]
         self._parsed.clear()
         columns = []
         for position, column in enumerate(self.layout.fields):

@@ -18,12 +18,13 @@ ZEROED = bytes.maketrans(b"123456789", b"000000000")
 TOKEN = re.compile(r'"(?:[^"]|"")*"(?![^ \t])|[^ \t]+')
 COMMENT_MARK = re.compile(r"\s*(?:#+|//|%+|;+|!+|\*+)")
 _FAILURE = re.compile(r"[-+]?inf(inity)?|#(div/0!|value!|ref!|num!|name\?|null!|nv)|-?0\.#(inf|ind|qnan)0*")
+_FAULT_WORD = re.compile(r"ERR(OR)?|OVER(LOAD|FLOW|RANGE)?|UNDER|OV[FL]|OL|FAIL(ED)?|INVALID|TIMEOUT|\*{3,}|#{3,}")
 
 
 @cache
 def _quoted_cell(separator: str) -> re.Pattern[str]:
     mark = re.escape(separator)
-    return re.compile(rf'{mark}("(?:[^"]|"")*" *(?={mark}|$)|[^{mark}]*)')
+    return re.compile(rf'{mark}( *"(?:[^"]|"")*" *(?={mark}|$)|[^{mark}]*)')
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -54,7 +55,7 @@ def _kind_of_zeroed(zeroed: bytes) -> str:
     cell = zeroed.decode()
     if not cell:
         return "e"
-    if cell.lower() in MISSING_MARKS or _FAILURE.fullmatch(cell.lower()):
+    if cell.lower() in MISSING_MARKS or _FAILURE.fullmatch(cell.lower()) or _FAULT_WORD.fullmatch(cell):
         return "m"
     if "0" not in cell:
         return "s"
@@ -65,7 +66,7 @@ def signature(line: str, separator: str) -> str:
     """Empty for a line that holds nothing."""
     cells = split(line, separator)
     letters = "".join(map(kind_of, cells))
-    if letters[:1] in ("s", "") and cells and COMMENT_MARK.match(cells[0]):
+    if cells and (letters[0] == "s" or len(letters) == 1 or separator == BLANKS) and COMMENT_MARK.match(cells[0]):
         return "c" + letters[1:]
     if len(letters) > limits.COLUMNS:
         limits.require_within(count_values(letters), limits.COLUMNS, "columns", "Save fewer, with one row per reading.")

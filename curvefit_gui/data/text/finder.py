@@ -9,6 +9,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.draft import Draft, DraftColumn, choose_table
+from curvefit_gui.data.numerals import other_mark
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Content, Line, OfferedTable
 from curvefit_gui.data.text.accounting import account_for_lines, excerpt
@@ -20,14 +21,13 @@ from curvefit_gui.data.text.interval import time_column
 from curvefit_gui.data.text.labelled import as_rows, find_labels
 from curvefit_gui.data.text.layout import Layout, infer_layout
 from curvefit_gui.data.text.lines import Text, guess_encoding
-from curvefit_gui.data.text.separators import choose_separator
+from curvefit_gui.data.text.reshaping import extent, named_by_labels, settings_beside, turned
+from curvefit_gui.data.text.rewriting import regularise
 from curvefit_gui.data.text.survey import Survey
-from curvefit_gui.data.units import split_unit
 from curvefit_gui.data.wording import counted, quoted
 from curvefit_gui.errors import Error
 
 _HEADER_LINES = 500
-_SETTINGS_ROWS = 60
 _RARE_ROWS = 100
 
 
@@ -60,8 +60,10 @@ class Finder:
         self._floor = (options.first_row or 1) - 1
         sample = text.sample(self._floor)
         self._labels = None if options.separator else find_labels(sample)
-        self._text = as_rows(text, self._labels) if self._labels else text
-        self._separator = "\t" if self._labels else options.separator or choose_separator(sample, options.decimal)
+        if self._labels:
+            self._text, self._separator = as_rows(text, self._labels), "\t"
+        else:
+            self._text, self._separator = regularise(text, sample, options.separator, options.decimal)
         self._survey = Survey(self._text, self._separator, options.decimal)
         runs = [run for run in self._survey.runs if run.stop > self._floor]
         if runs:
@@ -83,46 +85,22 @@ class Finder:
         layout = self._layout(block, rows)
         presumed = self._survey.body
         body = presumed if presumed is not None and presumed.layout == layout else Body(self._text, layout)
-        columns = body.columns(rows.mask, block.start)
-        extents = [_extent(column) for column in columns]
-        floor = max(
-            [
-                self._floor,
-                block.start - _HEADER_LINES,
-                *(other.stop for other in self.blocks if other.stop <= block.start),
-            ]
-        )
+        earlier = [other.stop for other in self.blocks if other.stop <= block.start]
+        floor = max(self._floor, block.start - _HEADER_LINES, *earlier)
         above = [self._text.line(line) for line in range(floor, block.start)]
-        beside = _settings_beside(columns, extents, block.count)
-        header = self._header(
-            above, layout, [bool(extent) and position not in beside for position, extent in enumerate(extents)]
-        )
-        beside = [position for position in beside if not header.names[position] or not all(extents)]
-        columns = [
-            replace(column, name=name, unit=column.unit or unit)
-            for position, (column, name, unit) in enumerate(zip(columns, header.names, header.units, strict=True))
-            if position not in beside and (extents[position] or (name and position))
-        ]
-        beside_lines = rows.lines(np.arange(max((extents[position] for position in beside), default=0))).tolist()
+        columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, layout, block.count)
         header_lines = range(floor + header.lines.start, floor + header.lines.stop) if header.lines else range(0)
+        lines_beside = rows.lines(np.arange(rows_beside)).tolist()
         left_out, notices = account_for_lines(
-            self._shown, self._survey.runs, block, self.blocks, header_lines, beside_lines
+            self._shown, self._survey.runs, block, self.blocks, header_lines, lines_beside
         )
-        notices += [
-            f"{quoted(field.doubt)} was read as {field.doubt.replace(',' if field.decimal == '.' else '.', '').replace(',', '.')}, "
-            "though nothing shows which mark is the decimal one. Set the decimal mark if that is wrong."
-            for field in layout.fields
-            if field.doubt
-        ][:1]
-        lines_of = partial(self._lines_of, rows)
-        sideways = None if header.lines else _turned(columns)
-        settings = above + [self._text.line(line) for line in beside_lines]
-        if not sideways and (times := time_column(settings, self._separator, columns, block.count)):
-            # Unnamed columns are numbered as in the file.
-            columns = [
-                times,
-                *(replace(column, name=column.name or f"col{number}") for number, column in enumerate(columns, 1)),
-            ]
+        sideways = None if header.lines else turned(columns)
+        if not any(column.name for column in columns):
+            columns = named_by_labels(columns) or columns
+        settings = above + [self._text.line(line) for line in lines_beside]
+        if times := time_column(settings, self._separator, columns, block.count):
+            # Unnamed columns keep their numbers from the file.
+            columns = [times, *(replace(column, name=column.name or f"col{n}") for n, column in enumerate(columns, 1))]
         marks = [field.decimal for field in layout.fields if field.kind == "number"]
         guesses = {
             "separator": None if self._labels else self._separator,
@@ -133,13 +111,29 @@ class Finder:
             sideways or columns,
             "text",
             guesses,
-            notices=tuple(notices),
+            notices=(*notices, *_doubts(layout)),
             left_out=left_out,
-            lines_of=None if sideways else lines_of,
+            lines_of=None if sideways else partial(self._lines_of, rows),
             header_lines=range(header_lines.start + 1, header_lines.stop + 1) if header_lines else range(0),
             data_lines=range(block.start + 1, block.stop + 1),
             excerpt=excerpt(self._shown, block),
         )
+
+    def _name(
+        self, columns: list[DraftColumn], above: list[str], layout: Layout, rows: int
+    ) -> tuple[list[DraftColumn], Header, int]:
+        """The columns that are data, with their names; the header; and how many rows have settings beside them."""
+        extents = [extent(column) for column in columns]
+        beside = settings_beside(columns, extents, rows)
+        header = self._header(above, layout, [bool(size) and place not in beside for place, size in enumerate(extents)])
+        if all(header.names[place] and kind_of(header.names[place]) != "n" for place in beside) and all(extents):
+            beside = []
+        named = [
+            replace(column, name=name, unit=column.unit or unit)
+            for place, (column, name, unit) in enumerate(zip(columns, header.names, header.units, strict=True))
+            if place not in beside and (extents[place] or (name and place))
+        ]
+        return named, header, max((extents[place] for place in beside), default=0)
 
     def _lines_of(self, rows: "_Rows", indices: Indices) -> tuple[Line, ...]:
         return self._shown.shown(rows.lines(indices).tolist())
@@ -208,40 +202,9 @@ class _Rows:
         return np.array([self._block.rows[run].start + row - self._first_rows[run] for run, row in places], int)
 
 
-def _extent(column: DraftColumn) -> int:
-    """The number of rows down to the column's last cell that is not empty."""
-    if column.values is not None:
-        if not np.isnan(column.values[-1]):
-            return len(column.values)
-        filled = np.flatnonzero(~np.isnan(column.values))
-        return max(int(filled.max(initial=-1)), int(column.bad_rows.max(initial=-1))) + 1
-    assert column.cells is not None
-    cells = column.cells()
-    return len(cells) if cells[-1] else int((cells != "").arg_true().to_numpy().astype(int).max(initial=-1)) + 1
-
-
-def _settings_beside(columns: list[DraftColumn], extents: list[int], rows: int) -> list[int]:
-    """Columns that hold keys and their values next to the first rows only."""
-    beside: list[int] = []
-    for position, column in enumerate(columns):
-        short = 0 < extents[position] <= min(_SETTINGS_ROWS, rows - 1)
-        followed = position + 1 < len(columns) and 0 < extents[position + 1] <= extents[position]
-        if short and (position - 1 in beside or (column.kind == "text" and followed)):
-            beside.append(position)
-    return beside
-
-
-def _turned(columns: list[DraftColumn]) -> list[DraftColumn] | None:
-    """A few long lines with no header, each perhaps led by its name, are columns written sideways."""
-    named = columns[0].kind == "text" and columns[0].cells is not None
-    series = [column.values for column in columns[named:] if column.values is not None]
-    if not series or len(series) < len(columns) - named or len(series) < max(3 * len(series[0]), 4 if named else 20):
-        return None
-    if any(column.name or len(column.bad_rows) for column in columns):
-        return None
-    labels = columns[0].cells().fill_null("").to_list() if named and columns[0].cells else [""] * len(series[0])
-    pairs = [split_unit(label) for label in labels]
-    return [
-        DraftColumn(name, "number", values, unit)
-        for (name, unit), values in zip(pairs, np.column_stack(series), strict=True)
-    ]
+def _doubts(layout: Layout) -> list[str]:
+    for field in layout.fields:
+        if field.doubt:
+            number = field.doubt.replace(other_mark(field.decimal), "").replace(",", ".")
+            return [f"{quoted(field.doubt)} was read as {number}. If that is wrong, set the decimal mark."]
+    return []

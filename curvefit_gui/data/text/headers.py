@@ -13,6 +13,7 @@ _MOST_ROWS = 5
 _RULE = re.compile(r"[-=_*+#~|:,;\s]*")
 _WORD = re.compile(r'"[^"]*"|(?:\([^()]*\)|\[[^][]*\]|[^\s])+(?:\s(?:\([^()]*\)|\[[^][]*\]|/\s\S+)(?!\S))?')
 _NEVER_UNITS = re.compile(r"[xyzt]|time|zeit|date|index", re.IGNORECASE)
+_INTRODUCTION = re.compile(r"^(columns?|fields?|format|data|header)\s*[:=]\s*", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r'(?:\w+=)?"([^"]+)"[^/]*(/.*)?')
 
 
@@ -81,12 +82,13 @@ def _cells(line: str, layout: Layout, in_use: list[bool]) -> list[str] | None:
             and (rest := split(bare.lstrip(" "), layout.separator))[0]
             and not cells[0].startswith(("%", "#N", "# of"))
         ):
-            cells = rest
+            cells = [_INTRODUCTION.sub("", rest[0]), *rest[1:]]
         elif mark and len(cells) > layout.width and cells[layout.width] and not cells[0].strip("#%/!*;"):
             cells = cells[1:]
         if (fitted := _delimited(cells, layout, in_use)) is not None or not mark:
             return fitted
-    sizes = (layout.width, len(layout.fields))
+    usual = max((field.stop for field in layout.fields if field.filled > 0.5), default=0)
+    sizes = (layout.width, len(layout.fields), usual)
     for candidate in (bare, bare.partition(":")[2], line):
         for parts in (
             candidate.strip().split("\t"),
@@ -159,21 +161,35 @@ def _by_position(line: str, layout: Layout) -> list[str] | None:
 def _is_unit_row(cells: list[str], in_use: list[bool]) -> bool:
     filled = [cell for cell, used in zip(cells, in_use, strict=True) if used and cell.strip("-")]
     units = sum(bare_unit(cell) is not None for cell in filled)
-    return 2 * units >= len(filled) and not any(_NEVER_UNITS.fullmatch(cell) and cell != "T" for cell in filled)
+    return (2 * units > len(filled) or len(filled) <= 2 * units <= 2) and not any(
+        _NEVER_UNITS.fullmatch(cell) and cell != "T" for cell in filled
+    )
+
+
+def _holds_numbers(cells: list[str], in_use: list[bool]) -> bool:
+    numbers = sum(kind_of(cell) == "n" for cell, used in zip(cells, in_use, strict=True) if used)
+    return numbers > 0 and 2 * numbers >= sum(in_use) - 1 and not _is_unit_row(cells, in_use)
 
 
 def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
-    def as_names(row: _Row) -> tuple[bool, bool, int, int]:
+    def as_names(row: _Row) -> tuple[bool, bool, int, int, int]:
         filled = [cell for cell, used in zip(row.cells, in_use, strict=True) if used and cell]
         over_units = any(below.position > row.position and _is_unit_row(below.cells, in_use) for below in rows)
         wordy = over_units or not any(kind_of(cell) in "nt" for cell in filled)
-        return not _is_unit_row(row.cells, in_use) and 2 * len(filled) >= sum(in_use), wordy, len(filled), row.position
+        eligible = not _is_unit_row(row.cells, in_use) and 2 * len(filled) >= sum(in_use)
+        echoes = sum(
+            any(cell == other for other in filled[:2])
+            for above in rows
+            if above.position == row.position - 1
+            for cell in above.cells[:2]
+        )
+        return eligible, wordy, len(filled), -(echoes == 2 and any(map(is_unit, filled))), row.position
 
     named = max(rows, key=as_names)
     if not as_names(named)[0]:
         named = max(rows, key=lambda row: (as_names(row)[2], -row.position))
     index = rows.index(named)
-    # Under a row of distinct names, a row that repeats itself says how each value was taken, or gives units unknown here.
+    # Under distinct names, a row that repeats itself says how each value was taken, or gives unfamiliar units.
     if (
         index
         and len(set(named.cells)) < len(set(rows[index - 1].cells)) == len(named.cells)
@@ -182,6 +198,8 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
         repeated = not any(split_unit(cell)[1] for cell in named.cells)
         index -= repeated and all(rows[index - 1].cells) and not re.search(r"[:=]$", rows[index - 1].cells[0])
         named = rows[index]
+    # A line of numbers under the names is a setting or a damaged row, and is accounted for as left out.
+    rows = [row for row in rows if row.position <= named.position or not _holds_numbers(row.cells, in_use)]
     names, units = list(named.cells), [""] * len(named.cells)
     for row in rows[index + 1 :]:
         as_units, filled = _is_unit_row(row.cells, in_use), [cell for cell in row.cells if cell]
@@ -194,6 +212,10 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
                 units[position] = units[position] or (cell if unit is None else unit)
             elif cell and wrapped:
                 names[position] += f" {cell}"
+    names = [
+        "time" if field.kind == "time" and kind_of(name) == "t" else name
+        for name, field in zip(names, layout.fields, strict=True)
+    ]
     pairs = [split_unit(_without_symbol(name)) for name in names]
     names = [name for name, _ in pairs]
     final = [(inner or (unit if unit.strip("-") else None)) for (_, inner), unit in zip(pairs, units, strict=True)]
@@ -227,7 +249,7 @@ def _with_groups(names: list[str], groups: list[str], in_use: list[bool]) -> lis
 def _declared_units(above: list[str], layout: Layout, in_use: list[bool]) -> dict[int, str]:
     """Units given among the settings: a line of them under a key such as Y_Unit_Label, or XUNITS and YUNITS."""
     used = [position for position, used in enumerate(in_use) if used and layout.fields[position].kind == "number"]
-    declared = {}
+    declared: dict[int, str] = {}
     for line in above[-60:]:
         found = re.match(
             r'\W*(?P<axis>[xy]|vertical|horizontal)?[ _]?units?(?:[ _]label)?"?\s*[:=\t,;](?P<rest>.*)', line, re.I

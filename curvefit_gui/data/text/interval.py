@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,12 +16,17 @@ _STEP = (
     r"|delta[ _]?x|(?:x[ _]?)?increment"
 )
 _START = r"x0|t0|x[ _]?(?:zero|origin|start)|start|firstx"
-_VALUE = rf"""\s*(?:[(\[/]\s*(?P<before>[\w/]+)[)\]]?)?["'\s:=,;]+(?P<value>{_NUMBER})(?![\d:/-])(?:(?:[ \t]*|"?[,;] ?"?(?=\S{{1,3}}(?!\w)))(?P<after>[^\W\d][\w/]*))?"""
+_VALUE = (
+    rf"""\s*(?:[(\[/]\s*(?P<before>[\w/]+)[)\]]?)?["'\s:=,;]+(?P<value>{_NUMBER})(?![\d:/-])"""
+    r"""(?:(?:[ \t]*|"?[,;] ?"?(?=\S{1,3}(?!\w)))(?P<after>[^\W\d][\w/]*))?"""
+)
 _LEAD = r"""(?:^\W*|[,;\t{"']\s*)"""
 _STEP_SETTING = re.compile(rf"{_LEAD}(?:{_STEP}){_VALUE}", re.IGNORECASE)
 _START_SETTING = re.compile(rf"{_LEAD}(?:{_START}){_VALUE}", re.IGNORECASE)
-_SECONDS = {"s": 1, "sec": 1, "second": 1, "ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6,
-            "usec": 1e-6, "microsecond": 1e-6, "ns": 1e-9, "ps": 1e-12, "min": 60, "minute": 60, "h": 3600, "hour": 3600}  # fmt: skip
+_SECONDS = {
+    "s": 1, "sec": 1, "second": 1, "ms": 1e-3, "msec": 1e-3, "millisecond": 1e-3, "us": 1e-6, "µs": 1e-6, "μs": 1e-6,
+    "usec": 1e-6, "microsecond": 1e-6, "ns": 1e-9, "ps": 1e-12, "min": 60, "minute": 60, "h": 3600, "hour": 3600,
+}  # fmt: skip
 _PREFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "m": 1e-3}
 _TIME_NAME = re.compile(r"t|(elapsed )?(time|zeit).*|x.value", re.IGNORECASE)
 
@@ -45,7 +51,7 @@ def _stacked(lines: list[str], separator: str) -> list[str]:
     rows = [split(line, separator) for line in lines]
     return [
         f"{key}: {value}"
-        for keys, values in zip(rows, rows[1:], strict=False)
+        for keys, values in pairwise(rows)
         for key, value in zip(keys, values, strict=False)
         if kind_of(key) == "s" and kind_of(value) == "n"
     ]

@@ -15,11 +15,13 @@ _NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?\.?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _LABEL = r"[^\W\d][\w.]*(?: [^\W\d]\w*){0,3}(?: [0-9]{1,2})?(?: ?[(\[][^()\[\]:=]{1,12}[)\]])?"
 _ASSIGN = r'"?[ \t]*[:=][ \t]*"?'
 _PAIR = re.compile(
-    rf"(?P<label>{_LABEL}){_ASSIGN}(?P<value>{_NUMBER})(?![\d:/-])(?: ?(?P<unit>[^\s\d,;|:=\"}}]+\d?)(?![^\s,;|]|\s*[:=]))?"
+    rf"(?P<label>{_LABEL}){_ASSIGN}(?P<value>{_NUMBER})(?![\d:/-])"
+    r'(?: ?(?P<unit>[^\s\d,;|:="}]+\d?)(?![^\s,;|]|\s*[:=]))?'
 )
 _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,:][0-9]+)?(?: ?[AP]M|Z|[-+][0-9]{2}:[0-9]{2})?"
-_PREFIX = rf"^[\s\[(]*((?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,4}}[T ,\t]+)?{_CLOCK}|[0-9]+(?:\.[0-9]+)?)(?:[\s\]),;:>-]|$)"
-_STAMP_PAIR = re.compile(rf"(?P<label>{_LABEL}){_ASSIGN}(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[T ])?{_CLOCK}")
+_STAMP = rf"(?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,4}}[T ,\t]+)?{_CLOCK}"
+_PREFIX = rf"^[\s\[(]*({_STAMP}|[0-9]+(?:\.[0-9]+)?)(?:[\s\]),;:>-]|$)"
+_STAMP_PAIR = re.compile(rf"(?P<label>{_LABEL}){_ASSIGN}{_STAMP}")
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ class Labels:
 
 def find_labels(sample: list[str]) -> Labels | None:
     """The labels, if most lines of numbers are labelled with the same few, and those account for their numbers."""
+    if 5 * sum(":" in line or "=" in line for line in sample) < len(sample):
+        return None
     lines = [line for line in sample if len(line) < 2000 and re.search("[0-9]", line)]
-    if 2 * sum(bool(re.search(r'[^\d\s]\d{0,2}"?\s*[:=]\s*"?[-+.]?\d', line)) for line in lines) <= len(lines):
+    if 2 * sum(bool(re.search(r'[^\d\s] ?\d{0,2}"?\s*[:=]\s*"?[-+.]?\d', line)) for line in lines) <= len(lines):
         return None
     records, prefixes = [], Counter[str]()
     for line in lines:
@@ -107,8 +111,7 @@ def _value_pattern(label: str, labels: list[str]) -> str:
 
     nested = any(other.endswith(" " + label) for other in labels)
     lead = r"(?:^\s*|[^\w\s]\s*|[0-9]\s+|\s\s|\t)" if nested else r"(?:^|[^\w.])"
-    stamp = rf"(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[T ])?{_CLOCK}"
-    return rf'{lead}{literal(label)}{_ASSIGN}({stamp}|{_NUMBER}|[^\s,;"=:]+)'
+    return rf'{lead}{literal(label)}{_ASSIGN}({_STAMP}|{_NUMBER}|[^\s,;"=:]+)'
 
 
 def _record_starts(frame: pl.DataFrame, cells: list[pl.Expr]) -> pl.Series:

@@ -5,6 +5,7 @@ import locale
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ STRAY_QUOTE = "\x01"
 WHOLE_BYTES = 2**17
 EDGE_BYTES = 2**14
 PIECE_BYTES = 2**22
+_PIECES_KEPT = 6
 _LINE_BYTES = 2**22
 _QUOTED_LINES = 20
 _LINE_END = re.compile(rb"\r*\n|\r")
@@ -58,7 +60,7 @@ class Text:
         self._cuts = _cut_at_line_ends(content)
         self._starts = [0]
         self._offsets: dict[int, Indices] = {}
-        self._kept: dict[int, bytes] = {}
+        self._piece = lru_cache(_PIECES_KEPT)(partial(_tidy_piece, content, self._cuts, encoding))
         self.piece_count = len(self._cuts) - 1
         self.ends_mid_line = content[-1:] not in (b"\n", b"\r")
         if len(content) * (head.count(b"\n") + 1) > 0.5 * limits.ROWS * len(head):
@@ -67,13 +69,7 @@ class Text:
 
     def piece(self, index: int) -> bytes:
         """Whole lines of valid UTF-8, each ending in a line feed and closing its quotes."""
-        if (kept := self._kept.get(index)) is not None:
-            return kept
-        piece = _tidy(self._content[self._cuts[index] : self._cuts[index + 1]], self._encoding)
-        self._kept = {number: kept for number, kept in self._kept.items() if len(kept) <= 2 * WHOLE_BYTES} | {
-            index: piece
-        }
-        return piece
+        return self._piece(index)
 
     def offsets(self, index: int) -> Indices:
         """Where each line of a piece begins, and then where the last one ends."""
@@ -176,6 +172,10 @@ def _line_feeds(piece: bytes) -> Indices:
     return np.flatnonzero(np.frombuffer(piece, np.uint8) == 10)
 
 
+def _tidy_piece(content: Content, cuts: list[int], encoding: str, index: int) -> bytes:
+    return _tidy(content[cuts[index] : cuts[index + 1]], encoding)
+
+
 def _tidy(piece: bytes, encoding: str) -> bytes:
     if not piece.isascii():
         piece = piece.decode(encoding, "replace").replace("\ufeff", "").encode()
@@ -193,10 +193,8 @@ def _tidy(piece: bytes, encoding: str) -> bytes:
 
 def _close_quotes(piece: bytes) -> bytes:
     """Joins the lines of a quoted cell, leaving empty ones to keep the numbering, and disarms other odd quotes."""
-    if b' "' in piece[:WHOLE_BYTES]:
-        piece = re.sub(rb'([,;]) +"(?![,;\r\n])', rb'\1"', piece)
-    quotes = np.flatnonzero(np.frombuffer(piece, np.uint8) == ord('"'))
-    odd = np.flatnonzero(np.diff(np.searchsorted(quotes, _line_feeds(piece)), prepend=0) % 2).tolist()
+    quotes = (np.frombuffer(piece, np.uint8) == ord('"')).view(np.uint8)
+    odd = np.flatnonzero(np.bitwise_xor.reduceat(quotes, np.r_[0, _line_feeds(piece)[:-1] + 1])).tolist()
     if not odd:
         return piece
     lines = piece.split(b"\n")

@@ -2,6 +2,8 @@
 
 import re
 
+from curvefit_gui.data.units import split_unit
+
 _NUMBERED = re.compile(r"\W*(?P<key>[A-Za-z_ ]{0,20}?)[\s#_(\[]*(?P<number>\d{1,4})[\s:=,;.)\]-]+(?P<label>\S.*)")
 _BRACKETED = re.compile(r"""\[((?:\s*["'][^"']+["']\s*,?)+)\s*\]""")
 _INTRODUCTION = re.compile(
@@ -14,7 +16,7 @@ _LONGEST = 5_000
 def listed_labels(above: list[str], count: int) -> tuple[list[str], range] | None:
     """Exactly `count` labels and the lines they are on, from the list that is nearest to the data."""
     lines = [line[:_LONGEST] for line in above]
-    return _numbered(lines, count) or _bracketed(lines, count) or _introduced(lines, count)
+    return _numbered(lines, count) or _bracketed(lines, count) or _introduced(lines, count) or _bare(lines, count)
 
 
 def _numbered(lines: list[str], count: int) -> tuple[list[str], range] | None:
@@ -29,7 +31,7 @@ def _numbered(lines: list[str], count: int) -> tuple[list[str], range] | None:
     fitting = [
         entries
         for key, entries in lists.items()
-        if len(entries) == count and (re.match("col|ch|sig|var|field|input|param", key) or (count > 2 and not key))
+        if len(entries) == count and (re.match("col|ch|sig|var|field|input|name", key) or (count > 2 and not key))
     ]
     if not fitting:
         return None
@@ -55,6 +57,20 @@ def _bracketed(lines: list[str], count: int) -> tuple[list[str], range] | None:
         return None
     _, position, labels = max(found, key=lambda entry: entry[:2])
     return labels, range(position, position + 1)
+
+
+def _bare(lines: list[str], count: int) -> tuple[list[str], range] | None:
+    """The last `count` lines, if they stand apart and read as names: single words, or mostly with units."""
+    labels = [line.strip(" \t#%;,") for line in lines[-count - 1 :]]
+    if count < 2 or len(labels) < count or (len(labels) > count and labels.pop(0)):
+        return None
+    if not all(re.fullmatch(r"[^\W\d][^\t:=,;|]{0,40}", label) for label in labels):
+        return None
+    if any(len(re.findall(r"[(\[]", label)) > 1 for label in labels):
+        return None
+    measured = sum(split_unit(label)[1] is not None for label in labels)
+    named = measured > max(count / 2, 1) or not any(" " in label for label in labels)
+    return (labels, range(len(lines) - count, len(lines))) if named else None
 
 
 def _introduced(lines: list[str], count: int) -> tuple[list[str], range] | None:

@@ -21,9 +21,8 @@ def choose_separator(sample: list[str], decimal: str | None) -> str:
     for separator in _BY_PREFERENCE:
         if separator in joined or separator in ("\t", BLANKS):
             scores[separator], certain = _score(zeroed, separator)
-            if certain and separator != ",":
-                return separator
-            if certain:
+            if certain and separator != BLANKS:
+                scores[separator] = float("inf")
                 break
     best = next(separator for separator, score in scores.items() if score >= 0.8 * max(scores.values()))
     if best == "," and '"' not in joined and _is_one_column(lines, decimal):
@@ -69,12 +68,10 @@ def _judge(line: str, separator: str) -> tuple[int, float, bool]:
 
 def _is_one_column(lines: list[str], decimal: str | None) -> bool:
     """Whether lines such as 12,05 are single numbers with a decimal comma, rather than pairs of whole numbers."""
-    data = [
-        line.strip()
-        for line in lines
-        if count_values(signature(line, ",")) and kind_of(line.split(",")[0].strip()) == "n"
-    ]
-    if decimal == "." or not data or not all(re.fullmatch(r"[-+]?\d+(,\d+([eE][-+]?\d+)?)?;?", line) for line in data):
+    if decimal == "." or any(re.fullmatch(r"[-+\d\s]*(\.\d*,|,\d*[.,])[-+\d\s.,eE]*", line) for line in lines[-5:]):
+        return False
+    data = [line.strip() for line in lines if kind_of(line.partition(",")[0].strip()) == "n"]
+    if not data or not all(re.fullmatch(r"[-+]?\d+(,\d+([eE][-+]?\d+)?)?;?", line) for line in data):
         return False
     first = next(index for index, line in enumerate(lines) if line.strip() == data[0])
     if decimal == ",":

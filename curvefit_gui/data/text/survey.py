@@ -5,13 +5,14 @@ lines that do not parse as such are examined. For the usual file, that parse is 
 """
 
 from collections import Counter
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from curvefit_gui.arrays import Mask
+from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.blocks import Run
 from curvefit_gui.data.text.body import Body, Numbers, ParsedPiece
 from curvefit_gui.data.text.cells import BLANKS, ZEROED, signature, weight
@@ -20,12 +21,13 @@ from curvefit_gui.data.text.lines import Text
 from curvefit_gui.progress import report
 
 _KEPT_LINES = 150
+_CHUNK_LINES = 50_000
 
 
 class Survey:
     def __init__(self, text: Text, separator: str, decimal: str | None) -> None:
         self._text = text
-        self._signature = cache(lambda zeroed: signature(zeroed.decode(), separator))
+        self._signature = lru_cache(2**16)(lambda zeroed: signature(zeroed.decode(), separator))
         self.runs: list[Run] = []
         self.typical: dict[int, str] = {}
         """Lines from all over the file, by index."""
@@ -40,12 +42,17 @@ class Survey:
                 if len(letters) == len(self._pattern) and letters[0] == self._pattern[0]
             ]
             self.body = Body(text, infer_layout(rows, [], separator, decimal))
-        for index in range(text.piece_count):
-            report("Reading rows", index / text.piece_count)
-            if self.body is None or index in (0, text.piece_count - 1):
-                self._examine(index)
-            else:
-                self._presume(index, self.body)
+        middle = range(1, text.piece_count - 1) if self.body else range(0)
+        self._examine(0)
+        for index, (runs, lines) in zip(middle, in_order(self._presume, middle, "Reading rows"), strict=True):
+            start = text.start(index)
+            for stop, letters in runs:
+                self._add(start + stop, letters)
+            text.note_count(index, runs[-1][0])
+            self.typical |= enumerate(lines, start)
+        for index in range(len(middle) + 1, text.piece_count):
+            report("Looking for the table", index / text.piece_count)
+            self._examine(index)
 
     def _add(self, stop: int, letters: str) -> None:
         """Lines up to `stop` that have no signature yet get this one."""
@@ -69,20 +76,24 @@ class Survey:
         for row in range(0, len(lines), len(lines) // _KEPT_LINES + 1):
             self.typical[start + row] = lines[row].decode().rstrip("\r")
 
-    def _presume(self, index: int, body: Body) -> None:
-        parsed, start = body.parse(index), self._text.start(index)
-        rows = np.flatnonzero(_doubtful(parsed, body.layout))
+    def _presume(self, index: int) -> tuple[list[tuple[int, str]], list[str]]:
+        """Where each run of a piece stops, with its signature, and the piece's first few lines."""
+        assert self.body is not None
+        parsed = self.body.parse(index)
+        runs = [(parsed.count, self._pattern)]
+        rows = np.flatnonzero(_doubtful(parsed, self.body.layout))
         if len(rows):
-            found = self._signatures(self._text.gather(index, rows))
-            codes = {letters: code for code, letters in enumerate({self._pattern: 0} | dict.fromkeys(found))}
-            coded = np.zeros(parsed.count, np.int32)
-            coded[rows] = list(map(codes.__getitem__, found))
-            spelt = list(codes)
-            for last in np.flatnonzero(np.diff(coded, append=-1)).tolist():
-                self._add(start + last + 1, spelt[coded[last]])
-        self._add(start + parsed.count, self._pattern)
-        for row, line in enumerate(self._text.piece(index)[:4000].split(b"\n")[:-1][:20]):
-            self.typical[start + row] = line.decode().rstrip("\r")
+            found = [
+                letters
+                for first in range(0, len(rows), _CHUNK_LINES)
+                for letters in self._signatures(self._text.gather(index, rows[first : first + _CHUNK_LINES]))
+            ]
+            spelt = list(dict.fromkeys([self._pattern, *found]))
+            codes = {letters: code for code, letters in enumerate(spelt)}
+            coded = np.zeros(parsed.count + 1, np.int32)
+            coded[rows], coded[-1] = list(map(codes.__getitem__, found)), -1
+            runs = [(last + 1, spelt[coded[last]]) for last in np.flatnonzero(coded[1:] != coded[:-1]).tolist()]
+        return runs, [line.decode().rstrip("\r") for line in self._text.piece(index)[:4000].split(b"\n")[:-1][:20]]
 
 
 def _doubtful(parsed: ParsedPiece, layout: Layout) -> Mask:
@@ -92,21 +103,26 @@ def _doubtful(parsed: ParsedPiece, layout: Layout) -> Mask:
         for part, field in zip(parsed.fields, layout.fields, strict=True)
         if field.kind != "text" and field.filled > 0.5
     ]
+    numbers = [part.values for part in steady if isinstance(part, Numbers)]
     if not steady:
         return np.ones(parsed.count, bool)
-    doubtful, unfinished = _lacking(steady[0]), _lacking(steady[-1])
+    unfinished = np.isnan(numbers[-1]) if numbers else np.zeros(parsed.count, bool)
+    doubtful = np.isnan(steady[0].values) if isinstance(steady[0], Numbers) else _not_stamps(steady[0], unfinished)
     if unfinished.any():
         doubtful |= unfinished if layout.separator == BLANKS else _short_lines(unfinished)
     return doubtful if parsed.overlong is None else doubtful | parsed.overlong
 
 
-def _lacking(part: Numbers | pl.Series) -> Mask:
-    if isinstance(part, Numbers):
-        return np.isnan(part.values)
-    return ~part.str.contains(r"[0-9][-:/.T ]").fill_null(False).to_numpy()
+def _not_stamps(cells: pl.Series, unfinished: Mask) -> Mask:
+    """A cell of the usual length on a finished line is taken on trust here; it is checked when it is converted."""
+    lengths = cells.str.len_bytes().fill_null(0).to_numpy()
+    doubtful = unfinished | (lengths != np.median(lengths[:: len(lengths) // 50 + 1])) | (lengths == 0)
+    rows = np.flatnonzero(doubtful)
+    doubtful[rows] = ~cells.gather(rows).str.contains(r"[0-9][-:/.T ]").fill_null(False).to_numpy()
+    return doubtful
 
 
 def _short_lines(unfinished: Mask) -> Mask:
     """A lone gap in the last column is a missing reading. Several in a row may be a narrower table."""
     triple = unfinished[:-2] & unfinished[1:-1] & unfinished[2:]
-    return np.convolve(triple, np.ones(3, bool)) if len(triple) else unfinished
+    return np.convolve(triple, np.ones(3, bool)) if triple.any() else np.zeros_like(unfinished)
