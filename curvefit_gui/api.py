@@ -30,6 +30,15 @@ def fit(data: Any, formula: str, *, where: str | None = None, **options: Any) ->
     return fit_model(table, model, chosen)
 
 
+def load(path: str | PathLike[str], model: str | None = None) -> Fit:
+    """The fit of a project's current model, or of the one named `model`."""
+    from curvefit_gui.project import file
+
+    workspace = file.load(path, model)
+    named = workspace.work.named
+    return fit_model(prepare(workspace.table, workspace.work.preparation), named.model, named.options)
+
+
 def _options(kind: type[Options], given: dict[str, Any]) -> Options:
     known = [field.name for field in fields(kind)]
     for name in given.keys() - known:

@@ -1,13 +1,16 @@
 """Everything that a project holds."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from curvefit_gui.data.preparation import Preparation
 from curvefit_gui.data.table import Table
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.model import Model
 from curvefit_gui.project.view import View
+
+if TYPE_CHECKING:
+    from curvefit_gui.project.batch_record import BatchRecord
 
 
 @dataclass(frozen=True)
@@ -39,3 +42,4 @@ class Workspace:
     """As read, before `work.preparation`."""
     work: Work
     view: View = field(default_factory=View)
+    batch: "BatchRecord | None" = None
