@@ -1,0 +1,113 @@
+"""How well the fit describes its rows and would predict others, in plain words."""
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout
+
+from curvefit_gui.export.cells import Value, tab_separated
+from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
+from curvefit_gui.gui.results.units import measured_unit, statistic_unit, with_unit
+from curvefit_gui.gui.widgets.labels import Message, TextLabel
+from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
+from curvefit_gui.rounding import rounded
+
+MEANINGS = {
+    "Errors": {
+        "rmse": "The typical distance of the fitted rows from the curve. More terms always lower it.",
+        "cv_rmse": "The typical error at rows that the fit has not seen. Choose between models by this, not by RMSE.",
+        "test_rmse": "The typical error at the rows kept out of the fit.",
+        "max_error": "The distance of the worst fitted row from the curve.",
+        "loo_rmse": "Each row is predicted from all the others. Too hopeful when neighbouring rows share their errors.",
+        "test_rmse_ensemble": "The test error of the average of the ensemble's curves.",
+    },
+    "Agreement": {
+        "r_squared": "The share of the variation that the curve explains. A value near 1 does not prove a good model.",
+        "adj_r_squared": "R², less what the number of parameters would explain by chance.",
+        "reduced_chi_squared": "Near 1 if the scatter matches the stated σ. Far above, the model or σ is wrong.",
+        "aic": "Misfit plus a price for each parameter. Lower is better on the same rows; under 2 apart is a tie.",
+        "bic": "Like AIC, with a higher price, so it favours simpler models.",
+        "residual_sd": "The estimated noise of one reading, allowing for the parameters fitted.",
+    },
+    "Rows and size": {
+        "n": "The rows used, after filters, exclusions, missing values and any test split.",
+        "test_n": "The rows kept out of the fit, to test it on.",
+        "outside_tolerance": "The fitted rows that are further from the curve than the tolerance.",
+        "parameters": "How many numbers the data decides. Smoothing, ridge and held values lower it.",
+        "rss": "The sum of the squared, weighted residuals, which least squares makes as small as it can.",
+        "ridge": "The strength with which coefficients are pulled towards zero.",
+    },
+}
+DIGITS = {"r_squared": 7, "adj_r_squared": 7, "aic": 5, "bic": 5}
+
+
+class StatisticsTab(ResultTab):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._shown: Fit | None = None
+        self.tables = {title: ResultTable(title, "Point at a row to learn what it means.") for title in MEANINGS}
+        self.verdict, self.method = Message(), TextLabel(tone="muted", wrap=True)
+        self.copy_button = button("Copy", "Copy every statistic with all its digits.", self._copy)
+        tables, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        for table in self.tables.values():
+            table.horizontalHeader().hide()
+            tables.addWidget(table)
+        footer.addWidget(self.verdict, 1)
+        footer.addWidget(self.method, 1)
+        footer.addWidget(self.copy_button)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        layout.setSpacing(MARGIN)
+        layout.addLayout(tables, 1)
+        layout.addLayout(footer)
+
+    def refresh(self) -> None:
+        fit, current = self.document.fit, self.document.current_fit
+        if fit is not self._shown:
+            self._shown = fit
+            for title, table in self.tables.items():
+                table.show_rows([title, "Value"], _rows(fit, MEANINGS[title]) if fit else [])
+                table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.method.setText(_validation_method(fit) if fit else "")
+        for table in self.tables.values():
+            grey_out(table, current is None)
+        self.copy_button.setEnabled(current is not None)
+        if fit is None or fit.options.tolerance is None:
+            self.verdict.say(None)
+        else:
+            tone = "error" if fit.statistics["outside_tolerance"] else "good"
+            self.verdict.say(_verdict(fit, fit.options.tolerance), tone if current else "muted")
+
+    def _copy(self) -> None:
+        rows: list[list[Value]] = [
+            [name.text, value.number] for table in self.tables.values() for name, value in table.cells.rows
+        ]
+        QGuiApplication.clipboard().setText(tab_separated(rows))
+        self.document.announced.emit("Copied the statistics, with every digit.")
+
+
+def _rows(fit: Fit, meanings: dict[str, str]) -> list[list[Cell]]:
+    rows = []
+    for key, meaning in meanings.items():
+        if (value := fit.statistics.get(key)) is not None:
+            name = with_unit(LABELS[key], statistic_unit(fit, key))
+            text = f"{value:,}" if isinstance(value, int) else rounded(value, DIGITS.get(key, 4))
+            rows.append([Cell(name, tooltip=f"{name}\n{meaning}"), Cell(text, value, tooltip=meaning)])
+    return rows
+
+
+def _validation_method(fit: Fit) -> str:
+    memory = fit.estimate.matched_noise.memory
+    if memory is None:
+        return "Cross-validation leaves out one row at a time."
+    if memory.by_set_point:
+        return f"Cross-validation leaves out each of the {memory.blocks:,} values of {memory.along} in turn."
+    order = f"neighbours in {memory.along}" if memory.along else "neighbouring rows"
+    return f"Cross-validation leaves out each of {memory.blocks:,} blocks of {order}, whose residuals are correlated."
+
+
+def _verdict(fit: Fit, tolerance: float) -> str:
+    limit = f"±{tolerance:g} {measured_unit(fit) or ''}".rstrip()
+    if outside := fit.statistics["outside_tolerance"]:
+        return f"✗ Fail: {outside:,} of {len(fit.rows):,} fitted rows outside {limit}."
+    return f"✓ Pass: every fitted row is within {limit}."
