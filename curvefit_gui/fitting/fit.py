@@ -30,7 +30,8 @@ from curvefit_gui.model.pieces import Pieces
 from curvefit_gui.model.points import Points
 
 if TYPE_CHECKING:
-    from curvefit_gui.fitting.conversion import Root
+    from curvefit_gui.fitting.conversion import Converted
+    from curvefit_gui.fitting.inversion import Root
 
 
 def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> "Fit":
@@ -186,7 +187,7 @@ class Fit:
         return self.to_measured(curves)
 
     def contributions(self, at: Any) -> Floats:
-        """(points, basis functions): value × basis for each coefficient, then each equation. Rows sum to the left side."""
+        """(points, basis functions): value × basis for each coefficient, then each equation; in sum the left side."""
         points = self.points(at)
         parts = [
             entry.value * points(entry.expression) for entry in self.spelled.entries if entry.expression is not None
@@ -196,9 +197,21 @@ class Fit:
 
     def inverse(self, value: float) -> "tuple[Root, ...]":
         """Every input within the data's range at which the curve equals `value`, ascending."""
-        from curvefit_gui.fitting.conversion import inverse
+        from curvefit_gui.fitting.inversion import inverse
 
         return inverse(self, value)
+
+    def slope(self, at: Any) -> "Converted":
+        """The curve's slope along its one input: arrays `.value`, `.low`, `.high` and `.outside`."""
+        from curvefit_gui.fitting.conversion import slope
+
+        return slope(self, at)
+
+    def area(self, start: Any, end: Any) -> "Converted":
+        """The area under the curve between values of its one input, in the same form as `slope`."""
+        from curvefit_gui.fitting.conversion import area
+
+        return area(self, start, end)
 
     def export(self, path: str | PathLike[str], **options: Any) -> None:
         """Write the format that the suffix names."""

@@ -1,0 +1,228 @@
+"""A one-input model along its input: where its features lie, and its exact derivatives."""
+
+from collections.abc import Iterator
+from math import perm, pi
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.errors import Error
+from curvefit_gui.expression import Binary, Call, Expression, Name, derivative, spell_name
+from curvefit_gui.expression.tree import COMPARISONS
+from curvefit_gui.fitting.brackets import close_brackets
+from curvefit_gui.fitting.design import Design
+from curvefit_gui.lazy import lazy
+from curvefit_gui.model.bsplines import spread
+from curvefit_gui.model.equation import EquationBasis
+from curvefit_gui.model.fourier import FourierBasis
+from curvefit_gui.model.points import Points
+from curvefit_gui.model.polynomial import ChebyshevBasis, PowerBasis
+from curvefit_gui.model.rbf import RbfBasis
+from curvefit_gui.model.spline_basis import SplineBasis
+from curvefit_gui.model.term import Basis
+
+MOST_CYCLES = 50_000
+PEAK_OFFSETS = np.array([0.25, 0.5, 0.75, 1, 1.3, 1.6, 2, 2.4, 2.8, 3.3, 3.9, 4.6, 5.4, 6.4, 8, 11, 16, 32, 100])
+"""In widths from a peak's centre."""
+
+
+class Axis:
+    """`purpose` begins the sentence that refuses a model without exactly one input."""
+
+    def __init__(self, design: Design, purpose: str, option: str | None = None) -> None:
+        inputs = design.model.inputs
+        if len(inputs) != 1:
+            has = f"{len(inputs)}: {', '.join(map(spell_name, inputs))}" if inputs else "none"
+            raise Error(f"{purpose} needs a model with one input, but this one has {has}. Fit one input alone.", option)
+        self.design, self.name = design, inputs[0]
+        self.low, self.high = design.rows.points.extent(Name(self.name))
+
+    def at(self, x: Floats) -> Points:
+        return Points({self.name: x}, len(x))
+
+    @lazy
+    def _expressions(self) -> list[Expression]:
+        """For each basis, its argument or its whole equation."""
+        return [
+            basis.part(np.empty(0))[0][1] if isinstance(basis, EquationBasis) else basis.term.arguments[0]
+            for basis in self.design.bases
+        ]
+
+    def survey(self, cells: int, span: tuple[float, float] | None = None) -> tuple[Floats, Floats]:
+        """(nodes, corners): ascending points across `span` between which no column turns more than once.
+
+        `cells` is how many even steps there are at least. `corners` is (k, 2): the nodes just below and just above
+        each place where a derivative may jump.
+        """
+        low, high = span or (self.low, self.high)
+        even = np.linspace(low, high, cells + 1)
+        if any(expression != Name(self.name) for expression in self._expressions):
+            even = np.unique(np.concatenate([even, self._for_curved_arguments(low, high, cells)]))
+        marks, corners = [even], [np.empty(0)]
+        for basis, expression in zip(self.design.bases, self._expressions, strict=True):
+            corners += [self._crossings(switch, np.zeros(1), even, exact=True) for switch in _switches(expression)]
+            if isinstance(basis, SplineBasis):
+                corners.append(self._crossings(expression, basis.breaks, even, exact=True))
+            values = self.at(even)(expression)
+            if basis.width and np.isfinite(values).any():
+                marks.append(self._crossings(expression, _features(basis, values[np.isfinite(values)]), even))
+        places = np.unique(np.concatenate(corners))
+        places = places[(places > low) & (places < high)]
+        gap = 8 * np.spacing(np.maximum(np.abs(places), 1e-3 * (high - low)))
+        sides = np.clip(np.column_stack([places - gap, places + gap]), low, high)
+        nodes = _thinned(np.unique(np.concatenate(marks)), np.concatenate([[low], sides.ravel(), [high]]))
+        return nodes, sides
+
+    def _for_curved_arguments(self, low: float, high: float, cells: int) -> Floats:
+        """Logarithms, roots and decays do their turning near zero, near an end, or where the rows are dense."""
+        rows = self.design.rows
+        sample = np.sort(rows.points(Name(self.name))[rows.sample[:: max(len(rows.sample) // (4 * cells), 1)]])
+        near = (high - low) * np.geomspace(1e-7, 0.1, max(cells // 4, 8))
+        marks = [sample[:: max(len(sample) // cells, 1)], low + near, high - near]
+        if low * high > 0:
+            marks.append(np.geomspace(low, high, cells))
+        joined = np.concatenate(marks)
+        return joined[(joined > low) & (joined < high)]
+
+    def _crossings(self, expression: Expression, levels: Floats, x: Floats, exact: bool = False) -> Floats:
+        """Every input at which the expression passes one of `levels`, as far as the points `x` can tell."""
+        if expression == Name(self.name):
+            return levels[(levels > x[0]) & (levels < x[-1])]
+        levels, values = np.sort(levels), self.at(x)(expression)
+        passed = np.searchsorted(levels, values)
+        counts = np.where(np.isfinite(values[1:] + values[:-1]), np.abs(np.diff(passed)), 0)
+        cell = np.repeat(np.arange(len(counts)), counts)
+        within = np.arange(len(cell)) - (np.cumsum(counts) - counts)[cell]
+        level = levels[np.minimum(passed[1:], passed[:-1])[cell] + within]
+        before, after = values[cell] - level, values[cell + 1] - level
+        if not exact:
+            return x[cell] + np.diff(x)[cell] * before / (before - after)
+        return close_brackets(lambda at, own: self.at(at)(expression) - level[own], x[cell], x[cell + 1], before, after)
+
+    @lazy
+    def _slopes(self) -> list[Expression]:
+        return [derivative(expression, self.name) for expression in self._expressions]
+
+    @lazy
+    def _bends(self) -> list[Expression]:
+        return [derivative(slope, self.name) for slope in self._slopes]
+
+    def derivatives(self, x: Floats, order: int) -> Floats:
+        """(width + 1, len(x)): the value, slope or bend of each column, and last of the equations' sum."""
+        design, at = self.design, self.at(x)
+        out = np.zeros((design.width + 1, len(x)))
+        with np.errstate(all="ignore"):
+            if order == 0:
+                out[:-1] = design.matrix(at)
+                out[-1] = 0 if (offset := design.offset(at)) is None else offset
+                return out
+            for index, (basis, own) in enumerate(design.parts()):
+                argument = self._expressions[index]
+                if isinstance(basis, EquationBasis):
+                    out[-1] += at((self._slopes if order == 1 else self._bends)[index])
+                    continue
+                u = at(argument)
+                out[own] = _by_argument(basis, at, u, order)
+                if argument != Name(self.name):
+                    out[own] *= at(self._slopes[index]) ** order
+                    if order == 2:
+                        out[own] += _by_argument(basis, at, u, 1) * at(self._bends[index])
+            if design.width > design.linear_width:
+                out[design.linear_width : -1] = self._tangent_derivatives(x, order)
+        return out
+
+    def _tangent_derivatives(self, x: Floats, order: int) -> Floats:
+        """By differences, since they shape only the intervals. Of the two sides, the one without a corner is taken."""
+        step = np.full(len(x), 1e-5 * (self.high - self.low))
+        if self.low >= 0:
+            step = np.where(x > 0, np.minimum(step, 1e-4 * x), step)
+        step = np.maximum(step, 4 * np.spacing(np.abs(x)))
+        step = (x + step) - x
+        near = np.array([self.design.matrix(self.at(x + k * step))[self.design.linear_width :] for k in range(-2, 3)])
+        bends = np.diff(near, 2, axis=0)
+        forward = (np.abs(bends[2]) <= np.abs(bends[0])) | (x - 2 * step < self.low)
+        if order == 2:
+            return np.where(forward, bends[2], bends[0]) / step**2
+        return np.where(forward, near[3] - near[2] - bends[2] / 2, near[2] - near[1] + bends[0] / 2) / step
+
+
+def _thinned(marks: Floats, fixed: Floats) -> Floats:
+    """`fixed`, and those marks that are not much closer to a neighbour than the marks around them are."""
+    if len(marks) < 3:
+        return np.unique(fixed)
+    gaps = np.diff(marks)
+    padded = np.concatenate([gaps[:1], gaps, gaps[-1:]])
+    least = 0.2 * np.maximum(padded[:-2], padded[2:])
+    kept, least = marks[1:][gaps > least], least[gaps > least]
+    fixed = np.unique(fixed)
+    after = np.clip(np.searchsorted(fixed, kept), 1, len(fixed) - 1)
+    clear = np.minimum(kept - fixed[after - 1], fixed[after] - kept) > 0.1 * least
+    return np.sort(np.concatenate([kept[clear], fixed]))
+
+
+def _switches(expression: Expression) -> Iterator[Expression]:
+    """What changes sign at each of the expression's corners, jumps and poles."""
+    match expression:
+        case Call("abs" | "sign", (inner,)) | Binary("/", _, inner):
+            yield inner
+        case Call("min" | "max", (left, right)):
+            yield left - right
+        case Binary(operator, left, right) if operator in COMPARISONS:
+            yield left - right
+    for child in expression.children:
+        yield from _switches(child)
+
+
+def _features(basis: Basis, reached: Floats) -> Floats:
+    """Values of the basis's argument that are close enough together to follow each of its columns."""
+    if isinstance(basis, SplineBasis):
+        steps = 2 * basis.degree + 1
+        return (basis.edges[:-1, None] + np.diff(basis.edges)[:, None] * np.arange(1, steps) / steps).ravel()
+    if isinstance(basis, RbfBasis):
+        marks = (basis.centers + basis.widths * np.concatenate([-PEAK_OFFSETS, [0], PEAK_OFFSETS])).ravel()
+        grain = basis.widths.min() / 4
+        return np.unique(np.round(marks / grain)) * grain
+    if isinstance(basis, FourierBasis):
+        cycles = np.ptp(reached) / basis.period * basis.term.harmonics
+        if cycles > MOST_CYCLES:
+            raise Error(f"The curve goes through more than {MOST_CYCLES:,} cycles in this range. Use a shorter range.")
+        return np.linspace(reached.min(), reached.max(), int(16 * cycles) + 2)
+    assert isinstance(basis, PowerBasis)
+    low, high = basis.extent
+    return low + (high - low) * (1 - np.cos(np.linspace(0, pi, 6 * basis.width + 1)[1:-1])) / 2
+
+
+def _by_argument(basis: Basis, at: Points, u: Floats, order: int) -> Floats:
+    """(basis.width, len(u)): the first or second derivative of each column with respect to the argument."""
+    if isinstance(basis, SplineBasis):
+        piece = basis.piece_of(u).astype(np.intp, copy=False)
+        offset, local = (u - basis.origins[piece]) / basis.scale, np.zeros((len(u), basis.degree + 1))
+        for power in range(basis.degree, order - 1, -1):
+            local = local * offset[:, None] + perm(power, order) * basis.table[piece, :, power]
+        return spread(local / basis.scale**order, basis.first[piece], basis.width).T
+    if isinstance(basis, RbfBasis):
+        peaks, z = basis.columns(at), (u - basis.centers) / basis.widths
+        if basis.gaussian:
+            return peaks * (-z if order == 1 else z * z - 1) / basis.widths**order
+        return peaks**2 * (-2 * z if order == 1 else 8 * z * z * peaks - 2) / basis.widths**order
+    if isinstance(basis, FourierBasis):
+        waves, rates = basis.columns(at), 2 * pi / basis.period * np.arange(1, basis.term.harmonics + 1)[:, None]
+        turned = (waves[1::2] + 1j * waves[::2]) * (1j * rates) ** order
+        waves[::2], waves[1::2] = turned.imag, turned.real
+        return waves
+    if isinstance(basis, ChebyshevBasis):
+        centre, gain = basis.mapping
+        series, table = np.eye(basis.width + 1), chebyshev.chebvander((u - centre) * gain, basis.width).T
+
+        def differentiated(times: int) -> Floats:
+            reduced = chebyshev.chebder(series, times, gain)
+            return reduced.T @ table[: len(reduced)]
+
+        if basis.constant:
+            return differentiated(order)[1:]
+        return (u * differentiated(order) + order * differentiated(order - 1))[:-1] / basis.magnitude
+    assert isinstance(basis, PowerBasis)
+    powers = np.array(basis.powers)[:, None]
+    factors = (powers if order == 1 else powers * (powers - 1)) / basis.magnitude**order
+    return np.where(factors == 0, 0.0, factors * (u / basis.magnitude) ** (powers - order))
