@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "ExportOptions", "Format", "export", "find_format"]
 
 
-def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **options: Any) -> None:
-    """Write `fit` atomically. `format` picks among those that share a suffix; for `options`, see `ExportOptions`."""
+def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **options: Any) -> str | None:
+    """Write `fit` atomically. `format` picks among those that share a suffix; for `options`, see `ExportOptions`.
+
+    Returns a sentence about the result where there is one to say, such as the error that float adds.
+    """
     path = Path(path)
     chosen = find_format(path, format)
     settings = chosen.checked(options)
@@ -23,7 +26,7 @@ def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **o
         from curvefit_gui.project.file import save_fit
 
         save_fit(fit, path)
-        return
+        return None
     source = fit.table.source
     with atomic.replacing(path, [source.path if source else None]) as file:
-        chosen.write(fit, file, settings)
+        return chosen.write(fit, file, settings)

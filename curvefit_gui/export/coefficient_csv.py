@@ -72,7 +72,7 @@ def write_coefficients(fit: Fit, file: BinaryIO, options: ExportOptions) -> None
 
 def write_covariance(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
     labels = [row.cells[:2] for row in coefficient_rows(fit)[: len(fit.coefficients)]]
-    doubt = [text] if (text := provenance.warning(fit)) else []
-    header = ["term", "basis", *(basis for _, basis in labels), *(["warning"] if doubt else [])]
-    rows = ([*label, *values, *doubt] for label, values in zip(labels, fit.covariance.tolist(), strict=True))
+    doubt = provenance.warning_column(fit)
+    header = ["term", "basis", *(basis for _, basis in labels), *doubt]
+    rows = ([*label, *values, *doubt.values()] for label, values in zip(labels, fit.covariance.tolist(), strict=True))
     write_rows(file, [header, *rows], options)

@@ -37,9 +37,13 @@ def write_columns(
     write_chunks(file, header, ([column[part] for column in columns] for part in parts), options)
 
 
+def chunk_rows(width: int) -> int:
+    return min(max(CHUNK_CELLS // width, 1), 65_536)
+
+
 def chunks(rows: int, width: int) -> Iterator[slice]:
     """Runs of rows to write at a time. Reports progress."""
-    length = min(max(CHUNK_CELLS // width, 1), 65_536)
+    length = chunk_rows(width)
     for start in range(0, rows, length):
         progress.report("Writing rows", start / rows)
         yield slice(start, min(start + length, rows))

@@ -30,13 +30,14 @@ class Format:
             raise Error(f'The {self.name} export ({self.suffix}) has no option "{name}".{hint}', name)
         return ExportOptions(**options)
 
-    def write(self, fit: "Fit", file: BinaryIO, options: ExportOptions) -> None:
+    def write(self, fit: "Fit", file: BinaryIO, options: ExportOptions) -> str | None:
+        """Returns what the user should know about the result, if anything: its added error, or its size."""
         module, function = str(self.writer).split(":")
-        getattr(import_module(f"{__package__}.{module}"), function)(fit, file, options)
+        return getattr(import_module(f"{__package__}.{module}"), function)(fit, file, options)
 
 
 _CSV = ("separator", "decimal")
-_FIGURE = ("width", "height", "dpi", "band", "view")
+_FIGURE = ("width", "height", "dpi", "band", "view", "overlays")
 
 FORMATS = (
     Format(

@@ -6,8 +6,10 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 from curvefit_gui.errors import Error
+from curvefit_gui.fitting.options import BAND_KINDS
 
 if TYPE_CHECKING:
+    from curvefit_gui.fitting.fit import Fit
     from curvefit_gui.project.view import View
 
 SEPARATORS = (",", ";", "\t")
@@ -36,12 +38,15 @@ class ExportOptions:
     """Of a figure, in millimetres."""
     dpi: int = 300
     view: "View | None" = None
+    overlays: "tuple[tuple[str, Fit], ...]" = ()
+    """Other fits to draw beside this one, each with its name."""
 
     def __post_init__(self) -> None:
         for option, choices in (
             ("separator", (None, *SEPARATORS)),
             ("decimal", DECIMAL_MARKS),
             ("precision", PRECISIONS),
+            ("band", (None, *BAND_KINDS)),
         ):
             if (value := getattr(self, option)) not in choices:
                 listed = " or ".join(repr(each) for each in choices if each)
@@ -59,3 +64,7 @@ class ExportOptions:
     @property
     def delimiter(self) -> str:
         return self.separator or (";" if self.decimal == "," else ",")
+
+    @property
+    def band_kind(self) -> str | None:
+        return self.band or (self.view.band if self.view else "confidence")

@@ -19,6 +19,11 @@ def warning(fit: Fit) -> str | None:
     return "The data cannot separate some parameters, so other values fit equally well."
 
 
+def warning_column(fit: Fit) -> dict[str, str]:
+    """The heading and text of the column that a table gains when the fit is not sound."""
+    return {"warning": text} if (text := warning(fit)) else {}
+
+
 def moment(origin: np.datetime64) -> str:
     """ISO 8601, with a fraction of a second only if it has one."""
     whole = origin.astype("M8[s]")
