@@ -62,8 +62,8 @@ class Bands:
             ((name, x),) = points.columns.items()
             ordered = np.sort(x[np.isfinite(x)])
             if len(ordered):
-                ends = ordered[[0, -1]]
-                grid = np.unique([*ordered[spread_rows(len(ordered), GRID_POINTS)], *np.linspace(*ends, GRID_POINTS)])
+                even = np.linspace(ordered[0], ordered[-1], GRID_POINTS)
+                grid = np.unique([*ordered[spread_rows(len(ordered), GRID_POINTS)], *even])
                 below, above = self.margins(Points({name: grid}, len(grid)), level)
                 return np.interp(x, grid, below), np.interp(x, grid, above)
         below, above = np.empty(points.size), np.empty(points.size)

@@ -114,9 +114,8 @@ class Spelled:
     def _entries(self, exact: NDArray[Any]) -> list[Entry]:
         estimate, design = self.estimate, self.estimate.linearised
         constant, constant_direction, entries = exact[0], np.eye(design.width)[0], []
-        positions = [position for position, term in enumerate(design.model.terms) if term.enabled]
         for position, (basis, own), moving, spelling in zip(
-            positions, design.parts(), design.tangent_slices, self.spellings, strict=True
+            design.model.positions, design.parts(), design.tangent_slices, self.spellings, strict=True
         ):
             label, directions = term_label(basis.term), np.zeros((len(spelling.matrix), design.width))
             directions[:, own] = spelling.matrix
@@ -160,8 +159,9 @@ class Spelled:
 
 def quantity_entries(estimate: Estimate) -> list[Entry]:
     design, entries = estimate.linearised, []
-    positions = [position for position, term in enumerate(design.model.terms) if term.enabled]
-    for position, (basis, own), moving in zip(positions, design.parts(), design.tangent_slices, strict=True):
+    for position, (basis, own), moving in zip(
+        design.model.positions, design.parts(), design.tangent_slices, strict=True
+    ):
         label = term_label(basis.term)
         for quantity in basis.quantities(estimate.coefficients[own]):
             direction = np.zeros(design.width)

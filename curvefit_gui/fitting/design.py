@@ -10,6 +10,7 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Model
@@ -57,10 +58,13 @@ class Design:
         )
         self.slices = _slices(1, [basis.width for basis in self.bases])
         self.linear_width = 1 + sum(basis.width for basis in self.bases)
-        moving = [0 if about is None else len(basis.term.free_parameters) for basis in self.bases]
+        moving = [0 if about is None else self.tangent_count(basis) for basis in self.bases]
         self.tangent_slices = _slices(self.linear_width, moving)
         self.width = self.linear_width + sum(moving)
         self.is_small = len(rows) * self.width <= WHOLE_ENTRIES or len(rows) <= 2 * self.width
+
+    def tangent_count(self, basis: Basis) -> int:
+        return len(basis.term.free_parameters)
 
     def parts(self) -> Iterator[tuple[Basis, slice]]:
         return zip(self.bases, self.slices, strict=True)
@@ -156,7 +160,7 @@ class Design:
         def measure(chunks: Iterator[Chunk]) -> None:
             for chunk in chunks:
                 own = whitener[chunk.columns].T
-                whitened = (np.linalg.qr(own, mode="r") if len(own) > 2 * own.shape[1] else own) @ chunk.matrix
+                whitened = (r_factor(own) if len(own) > 2 * own.shape[1] else own) @ chunk.matrix
                 leverages[chunk.rows] = np.einsum("ij,ij->j", whitened, whitened)
 
         list(self.sweep(measure, "Computing leverages"))

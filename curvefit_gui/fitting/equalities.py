@@ -93,9 +93,9 @@ def hold_key(term: int, row: int) -> str:
 
 def _holdable(design: Design) -> dict[str, tuple[str, Floats]]:
     """By key, each plainly spelled coefficient's basis and its linear function of the design's coefficients."""
-    found, constant = {}, np.eye(design.width)[0]
-    positions = [position for position, term in enumerate(design.model.terms) if term.enabled]
-    for position, (basis, own) in zip(positions, design.parts(), strict=True):
+    found: dict[str, tuple[str, Floats]] = {}
+    constant = np.eye(design.width)[0]
+    for position, (basis, own) in zip(design.model.positions, design.parts(), strict=True):
         spelling = next(basis.spellings())
         wide = np.zeros((len(spelling.matrix), design.width))
         wide[:, own] = spelling.matrix

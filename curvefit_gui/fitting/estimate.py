@@ -11,6 +11,7 @@ from curvefit_gui.fitting.bootstrap import resample_rows
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.equalities import equalities
 from curvefit_gui.fitting.factor import triangle
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.noise import Noise, describe_noise
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.penalties import PenaltyKey, choose_strengths, penalties, stacked
@@ -155,7 +156,7 @@ class Estimate:
         loading = final.whitener if final is pilot else final.whitener @ (final.whitened.T @ pilot.whitened)
         root = loading @ noise.spread
         if final is not pilot and noise.kind != "none":
-            root = np.linalg.qr(np.hstack([root, self._bias(noise.effective_variance)]).T, mode="r").T
+            root = r_factor(np.hstack([root, self._bias(noise.effective_variance)]).T).T
         freedom = (
             noise.freedom if noise.blocks is None else lambda directions: noise.freedom_along(loading.T @ directions)
         )

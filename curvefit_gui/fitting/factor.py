@@ -6,6 +6,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.design import Chunk, Design
+from curvefit_gui.fitting.matrices import gram_root, r_factor, upper_triangle
 
 # A Gram matrix squares the condition number; this one costs at most five of sixteen digits.
 GRAM_CONDITION = 300.0
@@ -24,20 +25,6 @@ def triangle(design: Design, weights: Floats | None) -> Floats:
     # The target was centred to keep its digits. Only the constant's row sees the difference.
     factor[0, -1] += level * factor[0, 0]
     return factor
-
-
-def upper_triangle(matrix: Floats) -> Floats:
-    """The square R of a QR decomposition, whatever the number of rows."""
-    factor = np.linalg.qr(matrix, mode="r")
-    return np.concatenate([factor, np.zeros((factor.shape[1] - len(factor), factor.shape[1]))])
-
-
-def gram_root(gram: Floats) -> Floats:
-    """F with FᵀF = gram, which may be singular."""
-    sizes = np.sqrt(np.maximum(np.diag(gram), 0))
-    divisors = np.where(sizes > 0, sizes, 1)
-    values, vectors = np.linalg.eigh(gram / divisors / divisors[:, None])
-    return np.sqrt(np.maximum(values, 0))[:, None] * vectors.T * sizes
 
 
 def allowed_directions(design: Design) -> Floats:
@@ -64,7 +51,7 @@ def _by_qr(design: Design, weights: Floats | None, level: float) -> Floats:
     def reduce(chunks: Iterator[Chunk]) -> Floats:
         stack, height = [], 0
         for chunk in chunks:
-            own = np.linalg.qr(_augmented(design, chunk, weights, level).T, mode="r")
+            own = r_factor(_augmented(design, chunk, weights, level).T)
             if design.is_small:
                 return own
             stack.append(np.zeros((len(own), size)))

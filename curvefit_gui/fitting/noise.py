@@ -7,6 +7,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.blocks import Blocks
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.memory import Memory, find_memory
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
 from curvefit_gui.fitting.solver import Solution
@@ -71,7 +72,7 @@ def describe_noise(solution: Solution, residuals: Floats, known_variance: float 
 
 def _from_blocks(kind: NoiseKind, blocks: Blocks, pooled: Noise, memory: Memory | None) -> Noise:
     shifts = np.vstack([blocks.shifts, np.sqrt(pooled.variance) * blocks.unsampled_directions().T])
-    spread = np.linalg.qr(shifts, mode="r").T
+    spread = r_factor(shifts).T
     return Noise(kind, pooled.variance, pooled.freedom, spread, blocks, memory)
 
 

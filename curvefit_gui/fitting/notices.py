@@ -94,8 +94,9 @@ def _rank(fit: "Fit") -> list[str]:
     if len(involved) == 1 and isinstance(involved[0], Spline):
         cause, choice = "Some knots have too few rows between them", "least rough curve"
     return [
-        f"{cause}, so the data does not determine every coefficient of {labels}. Of the equally good fits, this one has "
-        f"the {choice}; the coefficients involved have no interval, and the band does not cover that choice."
+        f"{cause}, so the data does not determine every coefficient of {labels}. "
+        f"Of the equally good fits, this one has the {choice}; the coefficients involved have no interval, and the "
+        "band does not cover that choice."
     ]
 
 
@@ -114,14 +115,13 @@ def _noise(fit: "Fit") -> list[str]:
         shared = (
             f"Rows at the same value of {memory.along} share an error"
             if memory.by_set_point
-            else f"Residuals that are neighbours {f'in {memory.along}' if memory.along else 'in the file'} are correlated"
+            else f"Residuals that are neighbours in {memory.along or 'the file'} are correlated"
         )
         effect = (
             "The intervals allow for that." if used is found else 'These intervals ignore that; "auto" allows for it.'
         )
-        notices.append(
-            f"{shared}, so the {len(fit.rows):,} rows say as much as about {len(fit.rows) / max(memory.inflation, 1):,.0f} independent ones. {effect}"
-        )
+        size, worth = len(fit.rows), max(len(fit.rows) / max(memory.inflation, 1), 1)
+        notices.append(f"{shared}, so the {size:,} rows say as much as about {worth:,.0f} independent ones. {effect}")
     if fit.options.sigma and found.kind != "known":
         ratio = np.sqrt(found.effective_variance * fit.rows.weight_scale)
         outcome = "The intervals are widened to match." if used is found else "These intervals still trust σ."

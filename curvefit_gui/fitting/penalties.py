@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.solver import Problem
 from curvefit_gui.model import Spline
 
@@ -24,15 +25,14 @@ class Penalty:
 
 def penalties(problem: Problem, ridge: float | Literal["auto"]) -> list[Penalty]:
     design, found = problem.design, []
-    positions = [position for position, term in enumerate(design.model.terms) if term.enabled]
-    for position, (basis, own) in zip(positions, design.parts(), strict=True):
+    for position, (basis, own) in zip(design.model.positions, design.parts(), strict=True):
         if (
             isinstance(basis.term, Spline)
             and basis.term.smooth
             and (rows := basis.roughness()) is not None
             and len(rows)
         ):
-            rows = np.linalg.qr(rows, mode="r") if len(rows) > basis.width else rows
+            rows = r_factor(rows) if len(rows) > basis.width else rows
             found.append(Penalty(position, problem.placed(rows, own), basis.term.smooth))
     if ridge and design.linear_width > 1:
         found.append(Penalty("ridge", _ridge_rows(problem), ridge))

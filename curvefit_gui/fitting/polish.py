@@ -38,7 +38,8 @@ def polish(solution: Solution) -> tuple[NDArray[Any], Floats]:
     """
     design, rows = solution.problem.design, solution.problem.design.rows
     coefficients = solution.coefficients
-    residuals, sums = np.empty(len(rows)), []
+    residuals = np.empty(len(rows))
+    sums: list[Floats] = []
     for part in row_slices(len(rows), 16 * design.width):
         at = rows.points.take(part)
         columns: list[Pair] = [(np.ones(at.size), np.zeros(at.size))]

@@ -9,8 +9,8 @@ from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.equalities import equalities
-from curvefit_gui.fitting.factor import gram_root, upper_triangle
 from curvefit_gui.fitting.fit import Fit, fit_model
+from curvefit_gui.fitting.matrices import gram_root, upper_triangle
 from curvefit_gui.fitting.penalties import penalties, stacked
 from curvefit_gui.fitting.solver import Problem, Solution
 from curvefit_gui.fitting.trace import Trace, TraceRequest, along, contributions, trace
@@ -28,7 +28,7 @@ class Preview:
 
     The rows are pooled into narrow bins of the input. Splines, peaks and polynomials on it are evaluated at each bin's
     mean. Every other term keeps its bin means and its scatter within bins, so it is still fitted exactly. Robust
-    weights, chosen penalties and searched parameters stay as `fit` has them, and so does the band's allowance for noise.
+    weights, chosen penalties and searched parameters stay as `fit` has them, as does the band's allowance for noise.
     """
 
     def __init__(self, fit: Fit, name: str, view: tuple[float, float] | None = None) -> None:

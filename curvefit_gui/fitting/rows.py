@@ -159,8 +159,8 @@ def _weighted(rows: Rows, given: Floats, model: Model, options: FitOptions) -> R
         option, text = ("sigma", options.sigma) if options.sigma else ("weights", options.weights)
         row = bad[0] if rows.index is None else rows.index[bad[0]]
         raise Error(
-            f"{option} must be above 0 and give a finite weight, but {text} is {given[bad[0]]:g} in data row {row + 1}. "
-            "Correct the value, or leave the row out.",
+            f"{option} must be above 0 and give a finite weight, but {text} is {given[bad[0]]:g} "
+            f"in data row {row + 1}. Correct the value, or leave the row out.",
             option,
         )
     return Rows(rows.points, rows.measured, rows.response, *_normalised(weights), rows.index)

@@ -8,6 +8,7 @@ from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.equalities import Equalities
 from curvefit_gui.fitting.factor import allowed_directions
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 # Weaker directions would need coefficients too large for the exported numbers to rebuild the curve.
@@ -121,7 +122,7 @@ def _decompose(matrix: Floats, target: Floats, data_size: float | None) -> tuple
     size = matrix.shape[1]
     if not size:
         return np.empty((0, 0)), np.empty((0, 0)), np.empty(0)
-    augmented = np.linalg.qr(np.column_stack([matrix, target]), mode="r")
+    augmented = r_factor(np.column_stack([matrix, target]))
     factor, projected = augmented[:size, :size], augmented[:size, -1]
     largest = float(np.linalg.norm(factor)) if data_size is None else data_size
     if np.abs(np.diag(factor)).min() > RANK_TOLERANCE * largest:

@@ -114,7 +114,7 @@ def _leave_one_out(fit: "Fit") -> float:
         errors = estimate.residuals[part] / (1 - pull)
         if fit.model.transformed:
             errors = rows.measured[part] - fit.to_measured(rows.response[part] - errors)
-        total += errors @ errors
+        total += float(errors @ errors)
     return float(np.sqrt(total / len(rows)))
 
 

@@ -76,9 +76,8 @@ def contributions(design: Design, coefficients: Floats, at: Points, request: Tra
     if not request.contributions:
         return ()
     constant, found = float(coefficients[0]), []
-    positions = [position for position, term in enumerate(design.model.terms) if term.enabled]
     with np.errstate(all="ignore"):
-        for position, (basis, own) in zip(positions, design.parts(), strict=True):
+        for position, (basis, own) in zip(design.model.positions, design.parts(), strict=True):
             level, parts = _split(basis, coefficients[own], at, request.truncated_powers)
             constant += level
             if request.input in basis.term.inputs:

@@ -33,7 +33,7 @@ def missed_trend(solution: Solution, residuals: Floats) -> str | None:
             after, spare = _remainder(np.vstack([own, extra]), before), len(sample) - solution.rank - term.size
             if spare < 2 or pattern <= 0:
                 continue
-            gain = (before @ before - after @ after) / max(after @ after, 1e-300)
+            gain = float(before @ before) / max(float(after @ after), 1e-300) - 1
             clear = fdtrc(term.size, spare, max(gain, 0) * spare / term.size) < 1e-3
             if clear and (gain > 9 or correlation_time(after[order])[0] - 1 < 0.08 * pattern):
                 return name

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 
@@ -81,7 +82,7 @@ class Percentiles(Uncertainty):
     def __init__(self, deviations: Floats) -> None:
         self._deviations = deviations
         centred = (deviations - deviations.mean(axis=1, keepdims=True)) / np.sqrt(deviations.shape[1] - 1)
-        self.root = np.linalg.qr(centred.T, mode="r").T
+        self.root = r_factor(centred.T).T
 
     @property
     def deviations(self) -> Floats:

@@ -153,7 +153,7 @@ class Document(QObject):
     def open_workspace(
         self, load: Callable[[], Workspace], source: Path | str, project_path: Path | None = None, unsaved: bool = False
     ) -> None:
-        """Replace everything by what `load` returns on a worker: a project, an example, a recovered or a batch's fit."""
+        """Replace everything by what `load` returns on a worker: a project, an example or recovered work."""
         if self.modified and not self.may_discard():
             return
         agreed = self.work

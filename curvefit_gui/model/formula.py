@@ -52,6 +52,11 @@ class Model:
         return tuple(term for term in self.terms if term.enabled)
 
     @property
+    def positions(self) -> tuple[int, ...]:
+        """Where each of `active` is in `terms`."""
+        return tuple(position for position, term in enumerate(self.terms) if term.enabled)
+
+    @property
     def size(self) -> int:
         return self.constant + sum(term.size for term in self.active)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from math import ceil, log10
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from curvefit_gui.model.term import Basis, OneInputTerm, Spelling, Term
 
 # Above this degree, powers of x across the whole range lose more than three digits however x is centred.
 SINGLE_PIECE_DEGREE = 12
+NIL = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ class PowerBasis(Basis):
         self.term, self.argument, self.powers, self.extent, self.constant = term, argument, powers, extent, constant
         self.width = len(powers)
         self.magnitude = power_of_two_near(max(map(abs, extent)))
+        if abs(log10(self.magnitude)) * max(map(abs, powers)) > 280:
+            raise Error(f"The powers in {term.text} are too extreme for a float. Use other units, or a lower degree.")
 
     def fill(self, at: Points, out: Floats) -> None:
         scaled = at(self.argument) / self.magnitude
@@ -147,19 +150,21 @@ class ChebyshevBasis(PowerBasis):
         centre, gain = map(Fraction, self.mapping)
 
         def times(series: list[Fraction], at_origin: Fraction, slope: Fraction) -> list[Fraction]:
-            return [at_origin * this + slope * lower for this, lower in zip([*series, 0], [0, *series], strict=True)]
+            return [
+                at_origin * this + slope * lower for this, lower in zip([*series, NIL], [NIL, *series], strict=True)
+            ]
 
         u = (Fraction(origin) - centre) * gain
         series = [[Fraction(1)], [u, gain]]
         while len(series) <= self.width:
             raised = times(series[-1], 2 * u, 2 * gain)
-            series.append([this - before for this, before in zip(raised, [*series[-2], 0, 0], strict=True)])
+            series.append([this - before for this, before in zip(raised, [*series[-2], NIL, NIL], strict=True)])
         if self.constant:
             series = series[1:]
         else:
             unit = 1 / Fraction(self.magnitude)
             series = [times(each, Fraction(origin) * unit, unit) for each in series[: self.width]]
-        return np.array([each + [Fraction(0)] * (self.width + 1 - len(each)) for each in series], object).T
+        return np.array([each + [NIL] * (self.width + 1 - len(each)) for each in series], object).T
 
     def _piece_layout(self) -> tuple[Floats, Floats]:
         """Breaks and origins, closer together towards the ends, where the columns swing fastest."""
@@ -181,7 +186,7 @@ class ChebyshevBasis(PowerBasis):
     def ridge_functions(self) -> tuple[Floats, Floats]:
         unit = np.array([Fraction(self.magnitude) ** power for power in range(1, self.width + 1)])
         to_powers = self.taylor(0.0)[1:] * unit[:, None]
-        inverse = np.full_like(to_powers, Fraction(0))
+        inverse = np.full_like(to_powers, NIL)
         for row in reversed(range(self.width)):
             inverse[row, row] = 1
             inverse[row] = (inverse[row] - to_powers[row, row + 1 :] @ inverse[row + 1 :]) / to_powers[row, row]
