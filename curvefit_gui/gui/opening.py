@@ -1,0 +1,101 @@
+"""Every way of getting data or a project into the window: dialog, drop, paste, recent files and examples."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from curvefit_gui.data.reading import FILE_PATTERNS
+from curvefit_gui.errors import Error
+from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.recent import forget_files, recent_files, remember_file
+from curvefit_gui.project.examples import FOLDER, Example, examples
+
+PROJECT_SUFFIX = ".curvefit"
+
+
+class Opening(QObject):
+    recent_changed = Signal()
+
+    def __init__(self, document: Document, window: QWidget, open_project: Callable[[Path], None]) -> None:
+        super().__init__(window)
+        self._document, self._window, self._open_project = document, window, open_project
+        document.opened.connect(self._remember_opened)
+
+    def ask(self) -> None:
+        recent = recent_files()
+        # Instruments use any suffix, so no file is hidden at first.
+        kinds = {"All files": ("*",), "Projects": (f"*{PROJECT_SUFFIX}",), **FILE_PATTERNS}
+        filters = ";;".join(f"{kind} ({' '.join(patterns)})" for kind, patterns in kinds.items())
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(recent[0].parent if recent else ""), filters)
+        if name:
+            self.open_path(Path(name))
+
+    def open_path(self, path: Path, formula: str | None = None) -> None:
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            self._open_project(path)
+        else:
+            self._document.open_file(path, formula=formula)
+
+    def open_example(self, example: Example) -> None:
+        self._document.open_workspace(example.workspace, example.path)
+
+    @staticmethod
+    def accepts(offer: QMimeData) -> bool:
+        return any(url.isLocalFile() for url in offer.urls()) or (offer.hasText() and not offer.hasUrls())
+
+    def take(self, offer: QMimeData) -> None:
+        """Open a dropped or pasted file, or table."""
+        paths = [Path(url.toLocalFile()) for url in offer.urls() if url.isLocalFile()]
+        if paths:
+            self.open_path(paths[0])
+            if len(paths) > 1:
+                self._document.announced.emit("Opened the first file. The Batch tab fits many at once.")
+        elif offer.text().strip():
+            self._document.open_text(offer.text())
+        else:
+            self._document.announced.emit("There is nothing to paste. Copy a table or a file first.")
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def reload(self) -> None:
+        try:
+            self._document.reread()
+        except Error as error:
+            self._document.announced.emit(str(error))
+
+    def fill_examples(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        menu.addAction("Simulated data").setEnabled(False)
+        for example in examples():
+            action = menu.addAction(example.title)
+            action.setToolTip(example.description)
+            action.triggered.connect(partial(self._open_example_from_menu, example))
+
+    def _open_example_from_menu(self, example: Example, _checked: bool = False) -> None:
+        self.open_example(example)
+
+    def fill_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(f"{path.name}   ({path.parent})".replace("&", "&&"), partial(self.open_path, path))
+        menu.addSeparator()
+        menu.addAction("Clear this list", self._forget).setEnabled(bool(recent_files()))
+
+    def remember(self, path: Path) -> None:
+        remember_file(path)
+        self.recent_changed.emit()
+
+    def _forget(self) -> None:
+        forget_files()
+        self.recent_changed.emit()
+
+    def _remember_opened(self) -> None:
+        source = self._document.workspace.table.source
+        path = self._document.project_path or (source.path if source else None)
+        if path is not None and path.parent != FOLDER:
+            self.remember(path)

@@ -1,0 +1,80 @@
+"""The parts that work on open data, and their places in the window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from curvefit_gui.gui.batch import BatchPanel
+from curvefit_gui.gui.canvas import Canvas
+from curvefit_gui.gui.convert_panel import ConvertPanel
+from curvefit_gui.gui.data_panel import DataPanel, OpenProblem
+from curvefit_gui.gui.designer import Designer, FormulaLine
+from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.exporting import ExportActions
+from curvefit_gui.gui.results import ResultTabs
+from curvefit_gui.gui.saving import Saving
+
+DOCK_WIDTHS = [230, 290]
+TABLE_HEIGHT = 215
+PLOT_SHARE = 0.5
+"""Of the height, for a result tab that holds plots."""
+
+
+class Workbench(QSplitter):
+    def __init__(self, document: Document, window: QMainWindow) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._window = window
+        self.canvas = Canvas(document)
+        self.formula = FormulaLine(document)
+        self.results = ResultTabs(document)
+        self.convert = ConvertPanel(document)
+        self.batch = BatchPanel(document)
+        self.data = DataPanel(document)
+        self.open_problem = OpenProblem(document)
+        self.designer = Designer(document)
+        self.exports = ExportActions(document, window)
+        self.saving = Saving(document, window)
+        self.results.addTab(self.convert, "Convert")
+        self.results.addTab(self.batch, "Batch")
+        self.results.set_export_action(self.exports.coefficients_action)
+        self.results.wants_room.connect(self._make_room)
+        self.batch.raise_requested.connect(self._show_batch)
+        below = QWidget()
+        layout = QVBoxLayout(below)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self.formula)
+        layout.addWidget(self.results, 1)
+        self.addWidget(self.canvas)
+        self.addWidget(below)
+        self.setStretchFactor(0, 1)
+        self.setCollapsible(0, False)
+        self.docks = [self._dock("Data", self.data), self._dock("Model", self.designer)]
+        self._sizes_before_room: list[int] | None = None
+
+    def _dock(self, title: str, widget: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self._window, objectName=title)
+        dock.setWidget(widget)
+        dock.setAllowedAreas(Qt.DockWidgetArea.LeftDockWidgetArea | Qt.DockWidgetArea.RightDockWidgetArea)
+        return dock
+
+    def reset_layout(self) -> None:
+        areas = (Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea)
+        for dock, area in zip(self.docks, areas, strict=True):
+            dock.setFloating(False)
+            self._window.addDockWidget(area, dock)
+            dock.show()
+        self._window.resizeDocks(self.docks, DOCK_WIDTHS, Qt.Orientation.Horizontal)
+        self._sizes_before_room = None
+        self.setSizes([max(self.height() - TABLE_HEIGHT, TABLE_HEIGHT), TABLE_HEIGHT])
+
+    def _make_room(self, wanted: bool) -> None:
+        tall = round(PLOT_SHARE * self.height())
+        if wanted and self.sizes()[1] < tall:
+            self._sizes_before_room = self.sizes()
+            self.setSizes([self.height() - tall, tall])
+        elif not wanted and self._sizes_before_room:
+            self.setSizes(self._sizes_before_room)
+            self._sizes_before_room = None
+
+    def _show_batch(self) -> None:
+        self.results.setCurrentWidget(self.batch)
