@@ -72,9 +72,8 @@ def longest_stall(work: Callable[[], object]) -> float:
 
 def main() -> None:
     rows = int(float(sys.argv[1])) if len(sys.argv) > 1 else 1_000_000
-    print(
-        f"| {rows:,} rows | CurveFit (ms) | polars (ms) | Ratio | Target | Longest stall (ms) |\n|---|---|---|---|---|---|"
-    )
+    print(f"| {rows:,} rows | CurveFit (ms) | polars (ms) | Ratio | Target | Longest stall (ms) |")
+    print("|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = Path(folder, "ours.csv"), Path(folder, "theirs.csv")
         for name, target, content, plain in files(rows):
@@ -83,10 +82,9 @@ def main() -> None:
             if len(read_file(ours)) != rows:
                 raise SystemExit(f"{name}: rows were lost")
             read = partial(read_file, ours)
-            own, peer, stall = best_time(read), best_time(partial(pl.read_csv, theirs)), longest_stall(read)
-            print(
-                f"| {name} | {own * 1e3:.1f} | {peer * 1e3:.1f} | {own / peer:.1f} | {target or ''} | {stall * 1e3:.0f} |"
-            )
+            own, peer = 1e3 * best_time(read), 1e3 * best_time(partial(pl.read_csv, theirs))
+            stall = 1e3 * longest_stall(read)
+            print(f"| {name} | {own:.0f} | {peer:.0f} | {own / peer:.1f} | {target or ''} | {stall:.0f} |")
 
 
 if __name__ == "__main__":

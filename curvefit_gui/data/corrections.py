@@ -21,7 +21,7 @@ def correct(column: Column, cells: Mapping[int, str]) -> Column:
         if column.kind == "number":
             values[row] = _number(text)
         elif column.kind == "time":
-            values[row] = _moment(text, values[row])
+            values[row] = typed_moment(text, column.origin if np.isnat(values[row]) else values[row])
         else:
             values[row] = text
     return replace(column, values=values)
@@ -37,12 +37,13 @@ def _number(text: str) -> float:
     return number
 
 
-def _moment(text: str, before: np.datetime64) -> np.datetime64:
+def typed_moment(text: str, day: np.datetime64 | None) -> np.datetime64:
+    """An ISO time stamp, or a clock time on the given day."""
     if not text:
         return np.datetime64("NaT", "us")
     try:
-        if text[2:3] == ":" and not np.isnat(before):
-            moment = datetime.combine(before.astype("datetime64[us]").item(), time.fromisoformat(text))
+        if text[2:3] == ":" and day is not None:
+            moment = datetime.combine(day.astype("datetime64[us]").item(), time.fromisoformat(text))
         else:
             moment = datetime.fromisoformat(text)
     except ValueError:

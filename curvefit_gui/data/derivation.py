@@ -1,13 +1,21 @@
 """Expressions over a table's rows, for derived columns and the row filter."""
 
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.data.table import Table
+from curvefit_gui.data.corrections import typed_moment
+from curvefit_gui.data.table import Column, Table
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import evaluate, names, parse
+from curvefit_gui.expression import evaluate, names
+from curvefit_gui.expression.parsing import parse_tokens
+from curvefit_gui.expression.tokens import Token, tokenise
+
+_TESTS: dict[str | None, np.ufunc] = {
+    "==": np.equal, "!=": np.not_equal, "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
+}  # fmt: skip
 
 
 def moving_mean(values: Floats, rows: Any) -> Floats:
@@ -42,15 +50,50 @@ def _window_sums(values: Any, width: int) -> Floats:
 ROW_FUNCTIONS = {"moving_mean": moving_mean, "moving_rms": moving_rms}
 
 
+def spell_text(text: str) -> str:
+    """Text as a filter writes it, for a comparison such as `sensor == "A7"`."""
+    return '"' + text.replace('"', '""') + '"'
+
+
 def compute(table: Table, text: str, option: str) -> Floats:
     """One value per row. `row` counts from 1, unless a column has that name. Errors are laid at `option`."""
     try:
-        tree = parse(text, functions=dict.fromkeys(ROW_FUNCTIONS, 2))
-        values = {
-            name: np.arange(1.0, len(table) + 1) if name == "row" and name not in table else table.column(name).numbers
-            for name in names(tree)
-        }
+        tokens, values = _compare_texts(table, tokenise(text))
+        tree = parse_tokens(tokens, dict.fromkeys(ROW_FUNCTIONS, 2))
+        for name in names(tree):
+            if name not in values:
+                counting = name == "row" and name not in table
+                values[name] = np.arange(1.0, len(table) + 1) if counting else table.column(name).numbers
         result = np.asarray(evaluate(tree, values, ROW_FUNCTIONS), float)
     except Error as error:
         raise Error(str(error), option) from None
     return result if result.ndim else np.full(len(table), result)
+
+
+def _compare_texts(table: Table, tokens: list[Token]) -> tuple[list[Token], dict[str, Floats]]:
+    """Expressions hold only numbers, so each `column == "text"` is worked out here and stands in as a name."""
+    kept: list[Token] = []
+    results: dict[str, Floats] = {}
+    for is_text, group in groupby(tokens, lambda token: token.kind == "string"):
+        parts = list(group)
+        if not is_text or len(kept) < 2 or kept[-2].kind not in ("word", "quoted") or kept[-1].symbol not in _TESTS:
+            kept += parts
+            continue
+        operator, name = kept.pop().text, kept.pop()
+        # A doubled quotation mark arrives as two adjoining texts.
+        wanted = parts[0].text[0].join(part.text[1:-1] for part in parts)
+        spelt = f"{name.text} {operator} {spell_text(wanted)}"
+        results[spelt] = _compare(table.column(name.text), operator, wanted)
+        kept.append(Token("quoted", spelt, name.depth))
+    return kept, results
+
+
+def _compare(column: Column, operator: str, wanted: str) -> Floats:
+    test, values = _TESTS[operator], column.values
+    if column.kind == "time":
+        return np.where(np.isnat(values), np.nan, test(values, typed_moment(wanted, column.origin)))
+    if column.kind == "number":
+        raise Error(f'Column "{column.name}" holds numbers. Compare it with a number, without quotation marks.')
+    if operator not in ("==", "!="):
+        raise Error(f'Column "{column.name}" holds text, which can only be compared with == or !=.')
+    return test(values, wanted).astype(float)

@@ -168,10 +168,9 @@ class _Ledger:
         lines = self._draft.lines_of(rows[:LINES_SHOWN]) if self._draft.lines_of else ()
         self.left_out.append(LeftOut(f'"{name}" is {what}', len(rows), lines, kind, name))
         if topic:
-            place = f"line {lines[0][0]:,}" if lines else f"row {rows[0] + 1:,}"
-            self._sentences.setdefault(topic, []).append(
-                f'{counted(len(rows), "cell")} of "{name}" became missing ({"first at " * (len(rows) > 1)}{place}): {what}.'
-            )
+            place = "first at " * (len(rows) > 1) + (f"line {lines[0][0]:,}" if lines else f"row {rows[0] + 1:,}")
+            sentence = f'{counted(len(rows), "cell")} of "{name}" became missing ({place}): {what}.'
+            self._sentences.setdefault(topic, []).append(sentence)
 
     def _convert(self, draft: DraftColumn, kind: str) -> DraftColumn:
         import polars as pl

@@ -27,7 +27,7 @@ class ReadOptions:
     """One character, or a key of SEPARATORS. A space stands for any run of blanks."""
     decimal: str | None = None
     first_row: int | None = None
-    """The line or sheet row, counted from 1, at which the table begins: its header or its first row of data."""
+    """The line or sheet row, counted from 1, at which the table begins: its header, or the first row to read."""
     table: int | str | None = None
     """A number, counted from 1 with the largest table first, or the name of a sheet, group or variable."""
     date_order: str | None = None

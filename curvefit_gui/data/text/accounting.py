@@ -35,7 +35,7 @@ def account_for_lines(
         elif lines.start >= block.start:
             found["inside" if lines.start < block.stop else "below"].append(lines)
         else:
-            under_header = bool(header) and run.start >= header.stop >= block.start - 4
+            under_header = bool(header) and run.start >= header.stop and run.stop >= block.start - 1
             values = count_values(run.letters)
             place = "near" if values and (under_header or values == len(run.letters.strip("e"))) else "above"
             found[place] += [

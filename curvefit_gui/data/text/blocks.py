@@ -99,6 +99,10 @@ def _match(letters: str, pattern: str) -> _Match:
     return _Match.LOOSE if first_agrees else _Match.LABELLED if agreeing >= clashing else _Match.FOREIGN
 
 
+def is_row(letters: str, pattern: str) -> bool:
+    return _match(letters, pattern) in (_Match.SOLID, _Match.LOOSE)
+
+
 def find_blocks(runs: list[Run], cells_at: CellsAt, by_blanks: bool) -> list[Block]:
     """The tables, the largest first. Lists of settings count only in a file that holds nothing better."""
     blocks: list[Block] = []

@@ -83,7 +83,7 @@ class Body:
         """One series per cell, and a last one for whatever follows."""
         separator, width = self.layout.separator, self.layout.width
         if self.layout.cuts:
-            lines = pl.Series(piece.decode().split("\n")[:-1], dtype=pl.String)
+            lines = lines_of(piece)
             cut = [lines.str.slice(start, stop - start) for start, stop in pairwise((*self.layout.cuts, len(piece)))]
             return [*cut[:width], pl.Series([None], dtype=pl.String).new_from_index(0, len(lines))]
         if separator == BLANKS:
@@ -100,9 +100,13 @@ class Body:
     def _read(self, piece: bytes, direct: set[int]) -> list[pl.Series]:
         separator, width = self.layout.separator, self.layout.width
         schema = {str(cell): pl.Float64 if cell in direct else pl.String for cell in range(width + 1)}
-        # The added header fixes the width, whatever the first line holds.
+        # A header keeps polars from taking a piece that starts with x for zlib data, or blank lines for no data.
+        headed = piece.startswith((b"x", b"\n", b"\r"))
         return pl.read_csv(
-            (separator.join(schema) + "\n").encode() + piece,
+            (separator.join(schema) + "\n").encode() + piece if headed else piece,
+            has_header=headed,
+            missing_columns="insert",
+            extra_columns="ignore",
             separator=separator,
             schema=schema,
             quote_char='"' if b'"' in piece else None,
@@ -157,6 +161,10 @@ class Body:
         return pl.concat(
             [_joined(self._split(self.text.piece(index), set()), column).filter(keep) for index, keep in pieces]
         )
+
+
+def lines_of(piece: bytes) -> pl.Series:
+    return pl.Series("line", [piece[:-1].decode()]).str.split("\n")[0].alias("line")
 
 
 def _collect(parts: list[tuple[Numbers, Mask | None]]) -> tuple[Floats, Indices, str]:

@@ -13,7 +13,7 @@ from curvefit_gui.data.numerals import other_mark
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Content, Line, OfferedTable
 from curvefit_gui.data.text.accounting import account_for_lines, excerpt
-from curvefit_gui.data.text.blocks import Block, Run, find_blocks
+from curvefit_gui.data.text.blocks import Block, Run, find_blocks, is_row
 from curvefit_gui.data.text.body import Body
 from curvefit_gui.data.text.cells import BLANKS, kind_of, split
 from curvefit_gui.data.text.headers import Header, read_header
@@ -85,10 +85,9 @@ class Finder:
         layout = self._layout(block, rows)
         presumed = self._survey.body
         body = presumed if presumed is not None and presumed.layout == layout else Body(self._text, layout)
-        earlier = [other.stop for other in self.blocks if other.stop <= block.start]
-        floor = max(self._floor, block.start - _HEADER_LINES, *earlier)
-        above = [self._text.line(line) for line in range(floor, block.start)]
-        columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, layout, block.count)
+        floor, above = self._above(block)
+        top = max(self._floor - floor, 0) if self._floor < block.start else 0
+        columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, top, layout, block.count)
         header_lines = range(floor + header.lines.start, floor + header.lines.stop) if header.lines else range(0)
         lines_beside = rows.lines(np.arange(rows_beside)).tolist()
         left_out, notices = account_for_lines(
@@ -119,13 +118,26 @@ class Finder:
             excerpt=excerpt(self._shown, block),
         )
 
+    def _above(self, block: Block) -> tuple[int, list[str]]:
+        """The lines that may describe a table, and the index of the first. Rows skipped by `first_row` are not."""
+        stop = block.start
+        if stop == self._floor:
+            for run in reversed([run for run in self._survey.runs if run.start < block.start]):
+                if not is_row(run.letters, block.pattern):
+                    break
+                stop = run.start
+        floor = max(0, stop - _HEADER_LINES, *(other.stop for other in self.blocks if other.stop <= stop))
+        return floor, [self._text.line(line) for line in range(floor, stop)]
+
     def _name(
-        self, columns: list[DraftColumn], above: list[str], layout: Layout, rows: int
+        self, columns: list[DraftColumn], above: list[str], top: int, layout: Layout, rows: int
     ) -> tuple[list[DraftColumn], Header, int]:
         """The columns that are data, with their names; the header; and how many rows have settings beside them."""
         extents = [extent(column) for column in columns]
         beside = settings_beside(columns, extents, rows)
-        header = self._header(above, layout, [bool(size) and place not in beside for place, size in enumerate(extents)])
+        header = self._header(
+            above, top, layout, [bool(size) and place not in beside for place, size in enumerate(extents)]
+        )
         if all(header.names[place] and kind_of(header.names[place]) != "n" for place in beside) and all(extents):
             beside = []
         named = [
@@ -138,9 +150,9 @@ class Finder:
     def _lines_of(self, rows: "_Rows", indices: Indices) -> tuple[Line, ...]:
         return self._shown.shown(rows.lines(indices).tolist())
 
-    def _header(self, above: list[str], layout: Layout, in_use: list[bool]) -> Header:
+    def _header(self, above: list[str], top: int, layout: Layout, in_use: list[bool]) -> Header:
         if self._labels is None:
-            return read_header(above, layout, in_use)
+            return read_header(above, top, layout, in_use)
         pairs = [self._labels.header[field.first] for field in layout.fields]
         return Header([name for name, _ in pairs], [unit for _, unit in pairs], range(0))
 

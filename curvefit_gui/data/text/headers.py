@@ -32,9 +32,9 @@ class _Row:
     """One per field."""
 
 
-def read_header(above: list[str], layout: Layout, in_use: list[bool]) -> Header:
-    """`above` ends with the line before the first row. `in_use` marks the fields that hold data."""
-    rows = _aligned_rows(above, layout, in_use)
+def read_header(above: list[str], top: int, layout: Layout, in_use: list[bool]) -> Header:
+    """`above` ends just before the rows, and its header begins at `top` or later. `in_use` marks fields with data."""
+    rows = [row for row in _aligned_rows(above, layout, in_use) if row.position >= top]
     listed = listed_labels(above, sum(in_use))
     if listed and (not rows or rows[-1].position in listed[1] or _is_unit_row(rows[-1].cells, in_use)):
         labels = iter(listed[0])

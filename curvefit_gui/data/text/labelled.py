@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from curvefit_gui.data.parallel import in_order
+from curvefit_gui.data.text.body import lines_of
 from curvefit_gui.data.text.cells import kind_of
 from curvefit_gui.data.text.lines import Text
 from curvefit_gui.data.units import is_unit, split_unit
-from curvefit_gui.progress import report
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?\.?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _LABEL = r"[^\W\d][\w.]*(?: [^\W\d]\w*){0,3}(?: [0-9]{1,2})?(?: ?[(\[][^()\[\]:=]{1,12}[)\]])?"
@@ -82,12 +83,12 @@ def as_rows(text: Text, labels: Labels) -> Text:
         line.str.extract(_value_pattern(label, list(labels.units))).alias(str(position))
         for position, label in enumerate(labels.units)
     ]
-    frames = []
-    for index in range(text.piece_count):
-        report("Reading labelled values", index / text.piece_count)
-        lines = pl.DataFrame({"line": text.piece(index).decode().split("\n")[:-1]}, schema={"line": pl.String})
-        prefix = line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 ").alias("prefix")
-        frames.append(lines.select(prefix, line.str.contains(r"\S").alias("written"), *values))
+    prefix = line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 ") if labels.prefix is not None else line
+
+    def extract(index: int) -> pl.DataFrame:
+        return lines_of(text.piece(index)).to_frame().select(*values, prefix=prefix, written=line.str.contains(r"\S"))
+
+    frames = list(in_order(extract, range(text.piece_count), "Reading labelled values"))
     cells = [pl.col(str(position)) for position in range(len(values))]
     frame = pl.concat(frames).with_columns(held=pl.any_horizontal(cell.is_not_null() for cell in cells))
     starts = _record_starts(frame, cells) if labels.one_per_line else frame["held"]

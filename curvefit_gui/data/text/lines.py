@@ -20,8 +20,8 @@ STRAY_QUOTE = "\x01"
 
 WHOLE_BYTES = 2**17
 EDGE_BYTES = 2**14
-PIECE_BYTES = 2**22
-_PIECES_KEPT = 6
+PIECE_BYTES = 2**23
+_PIECES_KEPT = 5
 _LINE_BYTES = 2**22
 _QUOTED_LINES = 20
 _LINE_END = re.compile(rb"\r*\n|\r")
@@ -37,7 +37,8 @@ def guess_encoding(content: Content) -> str:
 
     # All candidates agree on ASCII, so the library is shown the first stretch that holds anything else.
     starts = range(0, len(content), WHOLE_BYTES)
-    start = next((start for start in starts if not content[start : start + WHOLE_BYTES].isascii()), 0)
+    codes = np.frombuffer(content, np.uint8)
+    start = next((start for start in starts if codes[start : start + WHOLE_BYTES].max() > 127), 0)
     stops = range(start + WHOLE_BYTES, min(len(content), start + 2 * WHOLE_BYTES), 2)
     stop = next((stop for stop in stops if content[stop] < 0x40), start + 2 * WHOLE_BYTES)
     candidates = ["utf_8", "utf_16", "cp1252", locale.getencoding()]
@@ -60,7 +61,9 @@ class Text:
         self._cuts = _cut_at_line_ends(content)
         self._starts = [0]
         self._offsets: dict[int, Indices] = {}
-        self._piece = lru_cache(_PIECES_KEPT)(partial(_tidy_piece, content, self._cuts, encoding))
+        self._verbatim: set[int] = set()
+        # Not a cached method: that cycle would keep a large file in memory until the next collection.
+        self._piece = lru_cache(_PIECES_KEPT)(partial(_tidy_piece, content, self._cuts, encoding, self._verbatim))
         self.piece_count = len(self._cuts) - 1
         self.ends_mid_line = content[-1:] not in (b"\n", b"\r")
         if len(content) * (head.count(b"\n") + 1) > 0.5 * limits.ROWS * len(head):
@@ -109,7 +112,13 @@ class Text:
         index = self.piece_of(line)
         row = line - self._starts[index]
         start, stop = self.offsets(index)[row : row + 2]
-        return self.piece(index)[start:stop].decode().rstrip("\r\n")
+        shift = self._cuts[index]
+        found = (
+            self._content[shift + int(start) : shift + int(stop)]
+            if index in self._verbatim
+            else self.piece(index)[start:stop]
+        )
+        return found.decode().rstrip("\r\n")
 
     def shown(self, lines: Iterable[int]) -> tuple[Line, ...]:
         return tuple((int(line) + 1, self.line(line)[:LINE_CHARACTERS].replace(STRAY_QUOTE, '"')) for line in lines)
@@ -172,8 +181,12 @@ def _line_feeds(piece: bytes) -> Indices:
     return np.flatnonzero(np.frombuffer(piece, np.uint8) == 10)
 
 
-def _tidy_piece(content: Content, cuts: list[int], encoding: str, index: int) -> bytes:
-    return _tidy(content[cuts[index] : cuts[index + 1]], encoding)
+def _tidy_piece(content: Content, cuts: list[int], encoding: str, verbatim: set[int], index: int) -> bytes:
+    raw = content[cuts[index] : cuts[index + 1]]
+    piece = _tidy(raw, encoding)
+    if piece is raw:
+        verbatim.add(index)
+    return piece
 
 
 def _tidy(piece: bytes, encoding: str) -> bytes:
