@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QToolButton, QVBoxLayout
 
 from curvefit_gui.export.cells import Value, tab_separated
@@ -18,7 +18,7 @@ from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 from curvefit_gui.palette import term_colour
 from curvefit_gui.rounding import UNDEFINED, percent, rounded, rounded_to_error
 
-INCLUDES_ZERO = "○ includes 0"
+WIDE = 1100
 
 
 class CoefficientsTab(ResultTab):
@@ -86,7 +86,7 @@ class CoefficientsTab(ResultTab):
         self.table.show_rows(
             ["Basis", *headers],
             [_cells(row, row.basis) for row in fit.coefficients] if fit else [],
-            widest=130 if quantities else 340,
+            widest=110 if quantities else 340,
         )
         self.table.selectionModel().setCurrentIndex(
             self.table.cells.index(chosen, 0), self.table.selectionModel().SelectionFlag.NoUpdate
@@ -94,8 +94,18 @@ class CoefficientsTab(ResultTab):
         self.quantities.show_rows(["Quantity", *headers[:-1]], [row[:-1] for row in quantities])
         if quantities and self.quantities.isHidden():
             self.quantities.show()
-            self.splitter.setSizes([400, 600])
+            self.splitter.setSizes([550, 450] if self.width() < WIDE else [500, 500])
         self.quantities.setVisible(bool(quantities))
+        self._fit_quantities()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_quantities()
+
+    def _fit_quantities(self) -> None:
+        """In a narrow window their intervals are left to the tooltips and to Copy."""
+        for column in (3, 4):
+            self.quantities.setColumnHidden(column, self.width() < WIDE)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.table.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
@@ -156,18 +166,22 @@ def _doubt(fit: Fit) -> str | None:
     return f"⚠ Do not rely on these values: {cause}. The Notices tab says more."
 
 
+def zero_mark(row: Coefficient) -> Cell:
+    meaning = "The interval includes zero: the data does not show that this is needed."
+    return Cell("○ includes 0", tooltip=meaning) if row.includes_zero else Cell("")
+
+
 def _cells(row: Coefficient, name: str) -> list[Cell]:
     numbers = (row.std_error, row.low, row.high)
     texts = [rounded(row.std_error, 2), *(rounded_to_error(limit, row.std_error) for limit in numbers[1:])]
+    value = rounded(row.value, 7) if row.held else rounded_to_error(row.value, row.std_error)
     if row.held:
         texts, mark = [UNDEFINED] * 3, Cell("held", tooltip="Set by you, not fitted.")
-    elif row.includes_zero:
-        mark = Cell(INCLUDES_ZERO, tooltip="The interval includes zero: the data does not show that this is needed.")
     else:
-        mark = Cell("")
+        mark = zero_mark(row)
     return [
         Cell(name, swatch=term_colour(row.term_index), tooltip=f"{name}\nTerm: {row.term}"),
-        Cell(rounded_to_error(row.value, row.std_error), row.value, tooltip=repr(row.value)),
+        Cell(value, row.value, tooltip=repr(row.value) + ("" if row.held else f"\nInterval: {texts[1]} to {texts[2]}")),
         *(Cell(text, number) for text, number in zip(texts, numbers, strict=True)),
         mark,
     ]

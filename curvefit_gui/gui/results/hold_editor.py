@@ -10,17 +10,13 @@ from curvefit_gui.errors import Error
 from curvefit_gui.expression import evaluate, names, parse, spell_number
 from curvefit_gui.fitting.coefficients import Coefficient
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.sweep import holds_by_key
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import button
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
+from curvefit_gui.rounding import rounded_to_error
 
 NAME_WIDTH = 200
-
-
-def holds_by_key(fit: Fit) -> dict[str, float]:
-    """The fit's holds under their `Coefficient.key`, however they were named in its options."""
-    keys = {row.key for row in fit.coefficients}
-    return {key: value for key, value in fit.options.hold if key in keys} | dict(fit.estimate.options.hold)
 
 
 def can_hold(fit: Fit, row: Coefficient) -> bool:
@@ -65,7 +61,7 @@ class HoldEditor(QWidget):
         self._row = row
         name = "the constant" if row.term_index is None else row.basis
         self.prompt.setText(f"Hold {self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH)} at")
-        self.value.setText(spell_number(row.value))
+        self.value.setText(spell_number(row.value) if row.held else rounded_to_error(row.value, row.std_error))
         self.release.setVisible(row.held)
         self.message.say(None)
         self.show()

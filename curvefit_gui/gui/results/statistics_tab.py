@@ -1,9 +1,12 @@
 """How well the fit describes its rows and would predict others, in plain words."""
 
+from math import floor, isfinite, log10
+
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout
 
 from curvefit_gui.export.cells import Value, tab_separated
+from curvefit_gui.fitting.comparison import validation_method
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
 from curvefit_gui.gui.document import Document
@@ -39,7 +42,6 @@ MEANINGS = {
         "ridge": "The strength with which coefficients are pulled towards zero.",
     },
 }
-DIGITS = {"r_squared": 7, "adj_r_squared": 7, "aic": 5, "bic": 5}
 
 
 class StatisticsTab(ResultTab):
@@ -53,8 +55,8 @@ class StatisticsTab(ResultTab):
         for table in self.tables.values():
             table.horizontalHeader().hide()
             tables.addWidget(table)
-        footer.addWidget(self.verdict, 1)
-        footer.addWidget(self.method, 1)
+        footer.addWidget(self.verdict, 2)
+        footer.addWidget(self.method, 3)
         footer.addWidget(self.copy_button)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         layout.setSpacing(MARGIN)
@@ -68,7 +70,9 @@ class StatisticsTab(ResultTab):
             for title, table in self.tables.items():
                 table.show_rows([title, "Value"], _rows(fit, MEANINGS[title]) if fit else [])
                 table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            self.method.setText(_validation_method(fit) if fit else "")
+            self.method.setText(
+                f"Cross-validation {validation_method(fit.estimate.matched_noise.memory)}." if fit else ""
+            )
         for table in self.tables.values():
             grey_out(table, current is None)
         self.copy_button.setEnabled(current is not None)
@@ -91,19 +95,19 @@ def _rows(fit: Fit, meanings: dict[str, str]) -> list[list[Cell]]:
     for key, meaning in meanings.items():
         if (value := fit.statistics.get(key)) is not None:
             name = with_unit(LABELS[key], statistic_unit(fit, key))
-            text = f"{value:,}" if isinstance(value, int) else rounded(value, DIGITS.get(key, 4))
-            rows.append([Cell(name, tooltip=f"{name}\n{meaning}"), Cell(text, value, tooltip=meaning)])
+            rows.append(
+                [Cell(name, tooltip=f"{name}\n{meaning}"), Cell(statistic_text(key, value), value, tooltip=meaning)]
+            )
     return rows
 
 
-def _validation_method(fit: Fit) -> str:
-    memory = fit.estimate.matched_noise.memory
-    if memory is None:
-        return "Cross-validation leaves out one row at a time."
-    if memory.by_set_point:
-        return f"Cross-validation leaves out each of the {memory.blocks:,} values of {memory.along} in turn."
-    order = f"neighbours in {memory.along}" if memory.along else "neighbouring rows"
-    return f"Cross-validation leaves out each of {memory.blocks:,} blocks of {order}, whose residuals are correlated."
+def statistic_text(key: str, value: float) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    if key.endswith("r_squared") and 0.99 < value < 1:
+        # A calibration's R² is all nines; what matters is where they end.
+        return rounded(value, min(2 - floor(log10(1 - value)), 15))
+    return f"{value:.1f}" if key in ("aic", "bic") and isfinite(value) else rounded(value)
 
 
 def _verdict(fit: Fit, tolerance: float) -> str:

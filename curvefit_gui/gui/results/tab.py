@@ -1,16 +1,20 @@
 """What the result tabs share: they work only while they can be seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPalette, QShowEvent
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QVBoxLayout, QWidget
 
+from curvefit_gui.errors import Error
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import theme
-from curvefit_gui.gui.widgets.labels import described
+from curvefit_gui.gui.widgets.labels import Message, described
 
 MARGIN = 4
 STALE_OPACITY = 0.4
+FADE_DELAY_MS = 200
 
 
 class ResultTab(QWidget):
@@ -28,7 +32,7 @@ class ResultTab(QWidget):
         raise NotImplementedError
 
     def recolour(self) -> None:
-        """Forget what was drawn in the old theme's colours. `refresh` follows."""
+        """Redraw what has the old theme's colours. `refresh` follows."""
 
     def invalidate(self) -> None:
         self._outdated = not self.isVisible()
@@ -46,15 +50,90 @@ class ResultTab(QWidget):
 
 
 class WorkingTab(ResultTab):
-    """A tab whose job stops when another tab is chosen."""
+    """A tab that shows what a worker computes from the current fit. Its job stops when another tab is chosen.
+
+    Subclasses put `content` and `message` in their layout.
+    """
 
     job: str
+    activity: str
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.content, self.message = QWidget(), Message()
+        self.result: Any = None
+        self._asked: Hashable | None = None
+        self._faded = QGraphicsOpacityEffect(self.content, opacity=STALE_OPACITY, enabled=False)
+        self.content.setGraphicsEffect(self._faded)
+        # Most refits end sooner than this, and fading for them would only flicker.
+        self._fade_timer = QTimer(self, interval=FADE_DELAY_MS, singleShot=True)
+        self._fade_timer.timeout.connect(self._fade)
+        document.jobs.cancelled.connect(self._cancelled)
+
+    def question(self) -> Hashable | None:
+        """All that the result depends on; None while there is nothing to ask."""
+        return self.document.current_fit
+
+    def work(self, question: Any) -> Callable[[], Any]:
+        """What the worker runs."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Show `result`, which may be None."""
+        raise NotImplementedError
+
+    @property
+    def is_current(self) -> bool:
+        return self.result is not None and self._asked is not None and not self.document.jobs.is_running(self.job)
+
+    def refresh(self) -> None:
+        question = self.question()
+        if question == self._asked and question is not None:
+            return
+        self._stop()
+        if self.document.fit is None and self.result is not None:
+            self._show(None)
+        if self.result is not None:
+            self._fade_timer.start()
+        if question is not None:
+            self._asked = question
+            self.message.say(None)
+            self.document.jobs.start(self.job, self.work(question), self._show, self._fail, self.activity)
+
+    def recolour(self) -> None:
+        self.draw()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if self.document.jobs.is_running(self.job):
-            self.document.jobs.cancel(self.job)
+            self._stop()
             self._outdated = True
+
+    def ask_again(self) -> None:
+        self._stop()
+        self.invalidate()
+
+    def _stop(self) -> None:
+        self.document.jobs.cancel(self.job)
+        self._asked = None
+
+    def _show(self, result: Any) -> None:
+        self.result = result
+        self._fade_timer.stop()
+        self._faded.setEnabled(False)
+        self.draw()
+
+    def _fade(self) -> None:
+        self._faded.setEnabled(True)
+
+    def _fail(self, error: Error) -> None:
+        self._show(None)
+        self.message.say(error, "warning")
+
+    def _cancelled(self, kind: str) -> None:
+        if kind == self.job:
+            self._asked, self._outdated = None, True
+            self._fail(Error("Cancelled. This starts again when the fit changes, or when you come back to this tab."))
 
 
 class Deferred(QWidget):
