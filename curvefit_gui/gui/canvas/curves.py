@@ -1,0 +1,66 @@
+"""The lines that are drawn along the input: the fit, other fits, and a reference curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.errors import Error
+from curvefit_gui.expression import names, parse
+from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.trace import Trace, TraceRequest, along, trace
+from curvefit_gui.gui.canvas.handles import term_handles
+from curvefit_gui.gui.canvas.scale import Scale
+from curvefit_gui.model.points import Points
+
+
+@dataclass(frozen=True)
+class CurveOrder:
+    fit: Fit | None
+    request: TraceRequest
+    stretch: Scale
+    """The part of the x axis to cover."""
+    overlays: tuple[tuple[str, str, Fit], ...]
+    """Each with its supplier and its name."""
+    reference: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    supplier: str
+    name: str
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    order: CurveOrder
+    x: Floats
+    trace: Trace | None
+    overlays: tuple[Overlay, ...]
+    reference: Floats | None
+
+
+def compute_curves(order: CurveOrder) -> Curves:
+    stretch, name, fit = order.stretch, order.request.input, order.fit
+    x = stretch.values(np.linspace(stretch.start, stretch.end, int(stretch.length) + 2))
+    if fit is not None:
+        # A corner or a narrow peak may lie between two pixels.
+        features = [handle.x for handle in term_handles(fit.model, name) if stretch.low < handle.x < stretch.high]
+        x = np.union1d(x, features)
+    overlays = tuple(
+        Overlay(supplier, label, other.predict(along(other, name, x))) for supplier, label, other in order.overlays
+    )
+    try:
+        reference = reference_values(order.reference, name, x) if order.reference else None
+    except Error:
+        # It was typed for a column that has since been renamed.
+        reference = None
+    return Curves(order, x, None if fit is None else trace(fit, x, order.request), overlays, reference)
+
+
+def reference_values(text: str, name: str, x: Floats) -> Floats:
+    expression = parse(text)
+    if unknown := [each for each in names(expression) if each not in (name, "x")]:
+        raise Error(f'A reference curve can use "{name}" and numbers, but not "{unknown[0]}".')
+    return Points({"x": x, name: x}, len(x))(expression)
