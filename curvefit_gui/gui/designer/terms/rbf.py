@@ -1,0 +1,153 @@
+"""The editor of peaks: their shape, and each one's centre and width."""
+
+from dataclasses import replace
+from statistics import median
+
+from curvefit_gui import limits
+from curvefit_gui.errors import Error
+from curvefit_gui.expression import Expression
+from curvefit_gui.gui.designer import positions
+from curvefit_gui.gui.designer.controls import Check, Choice, Count, number_text, read_number
+from curvefit_gui.gui.designer.inputs import extent
+from curvefit_gui.gui.designer.terms.editor import OneInputEditor
+from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
+from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
+from curvefit_gui.model import Rbf, Term
+
+WIDTH_MEANS = "σ of a Gaussian, or half the full width at half maximum of a Lorentzian."
+CENTRE = Field("Centre", "number", "Where the peak is highest. Double-click to type it.", digits=6)
+CENTRE_LOCK = Field("Lock", "check", "Refine leaves a locked centre where it is.")
+WIDTH = Field("Width", "number", WIDTH_MEANS, "auto", digits=4)
+WIDTH_LOCK = Field("Lock", "check", "Refine leaves a locked width as it is.")
+
+
+class RbfEditor(OneInputEditor[Rbf]):
+    purpose = "Gaussian or Lorentzian peaks, each with its own centre and width."
+    size_name = "Centres"
+
+    def __init__(self, document: Document, position: int) -> None:
+        super().__init__(document, position)
+        self.shape = self.control(
+            Choice({"gaussian": "Gaussian", "lorentzian": "Lorentzian"}),
+            self._set_shape,
+            "Peak shape",
+            "A Lorentzian has much longer tails than a Gaussian.",
+        )
+        self.count = self.control(
+            Count(1, limits.BASIS_FUNCTIONS),
+            self._set_count,
+            "Number of centres",
+            "Centres that you placed stay, and a new one goes in the widest gap.",
+        )
+        self.evenly = self.button("Place evenly", self._place_evenly, "Spread this many centres across the data.")
+        self.common_width = self.control(
+            ExpressionEdit(),
+            self._set_width,
+            "Width of all peaks",
+            f"One width for all: {WIDTH_MEANS} Leave it empty to follow the spacing.",
+        )
+        self.peaks = self.control(
+            ValueTable(CENTRE, CENTRE_LOCK, WIDTH, WIDTH_LOCK, REMOVE), self._edit_peaks, "Peaks", "One row a peak."
+        )
+        self.free = self.control(
+            Check("Fit centres and widths too"),
+            self._set_free,
+            "Fit centres and widths too",
+            "Move unlocked centres and widths to the best fit.",
+        )
+        self.add_row("Shape", self.shape)
+        self.add_row("Centres", self.count, self.evenly, stretch=self.count)
+        self.add_row("Width", self.common_width)
+        self.add_row(None, self.peaks)
+        self.add_row(None, self.free)
+
+    @classmethod
+    def new_term(cls, document: Document, argument: Expression, size: int | None = None) -> Term:
+        return Rbf(argument, count=size or 5)
+
+    def show_term(self, term: Rbf) -> None:
+        super().show_term(term)
+        placed = self.placed
+        self.shape.show_value(term.shape)
+        self.count.show_value(term.size)
+        self.free.show_value(term.free)
+        alike = len(set(placed.widths)) <= 1
+        self.common_width.show_value(number_text(placed.widths[0]) if term.widths and alike else "")
+        self.common_width.setPlaceholderText("follows the spacing" if alike else "each its own")
+        # Until the fit has placed the centres, the old rows stay, so that nothing jumps.
+        if placed.count is None or self.document.error:
+            widths = _each_width(placed) or (None,) * len(placed.centers)
+            centres, held = set(placed.locked), set(placed.locked_widths)
+            self.peaks.show_rows(
+                [
+                    (centre, index in centres, widths[index], index in held)
+                    for index, centre in enumerate(placed.centers)
+                ]
+            )
+
+    def _set_shape(self, shape: str) -> None:
+        self.put(replace(self.term, shape=shape), "Change the peak shape")
+
+    def _set_free(self, free: bool) -> None:
+        self.put(replace(self.term if free else self.placed, free=free), "Free the peaks" if free else "Fix the peaks")
+
+    def _set_width(self, text: str) -> None:
+        term = self.placed if self.term.free else self.term
+        widths = (read_number(text, "The width"),) if text else ()
+        self.put(replace(term, widths=widths, free=term.free and len(term.locked_widths) == term.size), "Set the width")
+
+    def _set_count(self, count: int) -> None:
+        if self.term.count is not None:
+            self.put(_spread(self.term, count), "Change the number of centres")
+            return
+        term = self.placed
+        term = _without(term, positions.surplus(term.size, count, term.locked))
+        centres = positions.filled(term.centers, count, extent(self.document, term.argument))
+        widths = term.widths and (*term.widths, *[median(term.widths)] * (count - term.size))
+        self.put(replace(term, centers=centres, widths=widths), "Change the number of centres")
+
+    def _place_evenly(self) -> None:
+        self.count.interpretText()
+        self.put(replace(_spread(self.term, self.term.size), widths=(), free=False), "Place centres evenly")
+
+    def _edit_peaks(self, edit: CellEdit | Removal) -> None:
+        term = self.placed
+        if term.count is not None:
+            raise Error("The centres are still being placed. Try again when the fit is done.")
+        if isinstance(edit, Removal):
+            rest = replace(_without(term, set(edit.rows)), free=False) if len(edit.rows) < term.size else None
+            self.put(rest, "Remove a peak")
+            return
+        field, row = self.peaks.cells.fields[edit.column], edit.row
+        if field is CENTRE_LOCK:
+            self.put(replace(term, locked=positions.with_lock(term.locked, row, edit.value)), "Change a lock")
+        elif field is WIDTH_LOCK:
+            locked = positions.with_lock(term.locked_widths, row, edit.value)
+            self.put(replace(term, locked_widths=locked), "Change a lock")
+        elif field is CENTRE:
+            centres = positions.with_item(term.centers, row, read_number(edit.value, "A centre"))
+            self.put(replace(term, centers=centres, free=term.free and row in term.locked), "Move a centre")
+        else:
+            width = read_number(edit.value, "A width")
+            widths = positions.with_item(_each_width(term) or (width,) * term.size, row, width)
+            self.put(replace(term, widths=widths, free=term.free and row in term.locked_widths), "Change a width")
+
+
+def _each_width(term: Rbf) -> tuple[float, ...]:
+    return term.widths * term.size if len(term.widths) == 1 else term.widths
+
+
+def _spread(term: Rbf, count: int) -> Rbf:
+    widths = term.widths[:1] if len(set(term.widths)) == 1 else ()
+    return replace(term, centers=(), count=count, widths=widths, locked=(), locked_widths=())
+
+
+def _without(term: Rbf, gone: set[int]) -> Rbf:
+    return replace(
+        term,
+        centers=positions.without(term.centers, gone),
+        widths=positions.without(_each_width(term), gone),
+        locked=positions.locks_without(term.locked, gone),
+        locked_widths=positions.locks_without(term.locked_widths, gone),
+    )
