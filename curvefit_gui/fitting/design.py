@@ -1,8 +1,6 @@
 """A model's columns at the data's rows, handed out in chunks so that the whole matrix is never built."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +15,7 @@ from curvefit_gui.model import Model
 from curvefit_gui.model.points import Points
 from curvefit_gui.model.spline_basis import SplineBasis
 from curvefit_gui.model.term import Basis
+from curvefit_gui.spans import SPAN_ROWS, map_spans
 
 T = TypeVar("T")
 
@@ -24,9 +23,6 @@ WHOLE_ENTRIES = 2**17
 """A matrix with no more entries than this is built once and kept."""
 CHUNK_ENTRIES = 2**17
 """About what the processor's second-level cache holds."""
-SPAN_ROWS = 2**17
-"""The rows that one thread takes at a time. Fixed, so that sums do not depend on the number of cores."""
-THREADS = min(os.cpu_count() or 1, 4)
 
 
 class Chunk(NamedTuple):
@@ -61,6 +57,7 @@ class Design:
         moving = [0 if about is None else self.tangent_count(basis) for basis in self.bases]
         self.tangent_slices = _slices(self.linear_width, moving)
         self.width = self.linear_width + sum(moving)
+        self._groupings: dict[int, tuple[Indices | None, list[int]]] = {}
         self.is_small = len(rows) * self.width <= WHOLE_ENTRIES or len(rows) <= 2 * self.width
 
     def tangent_count(self, basis: Basis) -> int:
@@ -174,26 +171,10 @@ class Design:
         if self.is_small:
             yield visit(iter([self._whole]))
             return
-        size = len(self.rows)
         pieces = len(self.local.origins) if self.local else 0
         dense_width = self.width - (self.local.width if self.local else 0)
         step = max(SPAN_ROWS // max(dense_width // 32, 1) ** 2, 1024 * pieces, 2 * self.width)
-        starts = range(0, size, step)
-
-        def run(start: int) -> T:
-            return visit(self._chunks(start, min(start + step, size)))
-
-        if len(starts) == 1:
-            progress.report(activity)
-            yield run(0)
-            return
-        with ThreadPoolExecutor(THREADS) as pool:
-            ahead = [pool.submit(run, start) for start in starts[:THREADS]]
-            for done, start in enumerate(starts):
-                progress.report(activity, start / size)
-                if done + THREADS < len(starts):
-                    ahead.append(pool.submit(run, starts[done + THREADS]))
-                yield ahead.pop(0).result()
+        yield from map_spans(lambda span: visit(self._chunks(span)), len(self.rows), activity, step)
 
     @lazy
     def _whole(self) -> Chunk:
@@ -208,14 +189,14 @@ class Design:
         widest = max(splines, key=lambda basis: basis.width, default=None)
         return widest if widest and len(self.rows) * widest.width > 4096 * len(widest.origins) else None
 
-    def _chunks(self, start: int, stop: int) -> Iterator[Chunk]:
+    def _chunks(self, span: slice) -> Iterator[Chunk]:
         local, everything = self.local, np.arange(self.width)
         own = self.slices[self.bases.index(local)] if local else slice(0, 0)
         dense = np.delete(everything, own)
         height = len(dense) + 1 + (local.degree + 1 if local else 0)
         length = chunk_length(height)
         buffer = np.empty(height * length)
-        for piece, rows in self._runs(start, stop, length):
+        for piece, rows in self._runs(span, length):
             at = self.rows.points.take(rows)
             padded = buffer[: height * at.size].reshape(height, at.size)
             self._fill(at, padded, local)
@@ -226,21 +207,29 @@ class Design:
                 first = own.start + local.first[piece]
                 yield Chunk(rows, np.concatenate([dense, everything[first : first + local.degree + 1]]), padded)
 
-    def _runs(self, start: int, stop: int, length: int) -> Iterator[tuple[int, slice | Indices]]:
+    def _runs(self, span: slice, length: int) -> Iterator[tuple[int, slice | Indices]]:
         """The span's rows in runs of at most `length`, each within one piece of the local spline."""
-        order, bounds = None, [0, stop - start]
-        if self.local:
-            pieces = self.local.piece_of(self.rows.points.take(slice(start, stop))(self.local.term.argument))
-            pieces = pieces.astype(np.min_scalar_type(len(self.local.origins)), copy=False)
-            if np.any(pieces[1:] < pieces[:-1]):
-                order = np.argsort(pieces, kind="stable")
-                pieces = pieces.take(order)
-                order += start
-            bounds = np.searchsorted(pieces, np.arange(len(self.local.origins) + 1, dtype=pieces.dtype)).tolist()
+        if span.start not in self._groupings:
+            self._groupings[span.start] = self._group_by_piece(span)
+        order, bounds = self._groupings[span.start]
+        order = None if order is None else order.astype(np.intp)
         for piece, (low, high) in enumerate(pairwise(bounds)):
             for first in range(low, high, length):
                 last = min(first + length, high)
-                yield piece, slice(start + first, start + last) if order is None else order[first:last]
+                yield piece, slice(span.start + first, span.start + last) if order is None else order[first:last]
+
+    def _group_by_piece(self, span: slice) -> tuple[Indices | None, list[int]]:
+        """(The span's rows, piece by piece, or None if they are so already; where each piece starts among them.)"""
+        if self.local is None:
+            return None, [0, span.stop - span.start]
+        count, order = len(self.local.origins), None
+        pieces = self.local.piece_of(self.rows.points.take(span)(self.local.term.argument))
+        # numpy sorts one- and two-byte integers by counting, in linear time.
+        pieces = pieces.astype(np.min_scalar_type(count), copy=False)
+        if np.any(pieces[1:] < pieces[:-1]):
+            order = np.argsort(pieces, kind="stable")
+        bounds = np.searchsorted(pieces, np.arange(count + 1, dtype=pieces.dtype), sorter=order).tolist()
+        return None if order is None else np.add(order, span.start, dtype=np.int32, casting="unsafe"), bounds
 
 
 def _slices(start: int, widths: Sequence[int]) -> list[slice]:
