@@ -1,0 +1,282 @@
+"""The sum of squares as a function of the nonlinear parameters alone: variable projection."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from math import inf
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats
+from curvefit_gui.expression import evaluate
+from curvefit_gui.expression.tree import ZERO
+from curvefit_gui.fitting.design import Design, row_slices
+from curvefit_gui.fitting.equalities import equalities
+from curvefit_gui.fitting.factor import triangle, upper_triangle
+from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.fitting.penalties import PenaltyKey, penalties, stacked
+from curvefit_gui.fitting.rows import Rows
+from curvefit_gui.fitting.search.separation import Separation, separate
+from curvefit_gui.fitting.solver import Problem, Solution
+from curvefit_gui.lazy import lazy
+from curvefit_gui.model import Equation, Model, Parameter, Term
+from curvefit_gui.model.points import Points
+from curvefit_gui.model.term import Basis, Spelling, spelled_as_is
+
+PIN_WEIGHT = 30.0
+"""A pinned point counts as this many times all the rows, in root weight. Heavier ones make the descent crawl."""
+LARGEST = 1e150
+"""Beyond this a value cannot be squared."""
+
+
+def separation_of(term: Equation) -> Separation:
+    """A parameter with bounds is searched for even where it is linear, so that the descent can hold them."""
+    free = term.free_parameters
+    unbounded = tuple(each.name for each in free if (each.low, each.high) == (-inf, inf))
+    return separate(term.expression, tuple(each.name for each in free), unbounded)
+
+
+def moving(term: Term) -> tuple[Parameter, ...]:
+    """The parameters that the descent moves."""
+    if not isinstance(term, Equation):
+        return term.free_parameters
+    nonlinear = separation_of(term).nonlinear
+    return tuple(each for each in term.free_parameters if each.name in nonlinear)
+
+
+class SeparatedBasis(Basis):
+    """An equation whose linear parameters are coefficients. It has columns and an offset."""
+
+    term: Equation
+
+    def __init__(self, term: Equation, separation: Separation, values: Floats, sample: Points) -> None:
+        self.term, self.separation, self.width = term, separation, len(separation.linear)
+        self.known = {each.name: each.value for each in term.parameters if each.fixed}
+        self.known |= dict(zip(separation.nonlinear, values, strict=True))
+        self.sizes = np.ones(self.width)
+        sizes = np.abs(self.columns(sample)).max(axis=1)
+        self.sizes = np.where(sizes > 1e-290, sizes, 1.0)
+
+    def fill(self, at: Points, out: Floats) -> None:
+        values = {**at.columns, **self.known}
+        for row, column, size in zip(out, self.separation.columns, self.sizes, strict=True):
+            row[:] = evaluate(column, values) / size
+
+    def offset(self, at: Points) -> Floats | None:
+        if self.separation.rest == ZERO:
+            return None
+        return np.broadcast_to(evaluate(self.separation.rest, {**at.columns, **self.known}), at.size)
+
+    def parameter_values(self, coefficients: Floats) -> dict[str, float | None]:
+        return self.known | dict(zip(self.separation.linear, coefficients / self.sizes, strict=True))
+
+    def tangents(self, at: Points, coefficients: Floats) -> Floats:
+        values = {**at.columns, **self.parameter_values(coefficients)}
+        tangents = np.empty((len(self.separation.slopes), at.size))
+        for row, slope in zip(tangents, self.separation.slopes, strict=True):
+            row[:] = evaluate(slope, values)
+        return np.where(np.abs(tangents) < LARGEST, tangents, 0.0)
+
+    def ridge_functions(self) -> tuple[Floats, Floats]:
+        """Ridge leaves an equation's parameters alone."""
+        return np.zeros((self.width, self.width)), np.zeros((self.width, self.width))
+
+    def spellings(self) -> Iterator[Spelling]:
+        yield spelled_as_is(self.separation.columns)
+
+
+class SeparatedDesign(Design):
+    """A design that may hold a `SeparatedBasis`."""
+
+    def tangent_count(self, basis: Basis) -> int:
+        return len(basis.separation.slopes) if isinstance(basis, SeparatedBasis) else super().tangent_count(basis)
+
+    @lazy
+    def target(self) -> Floats:
+        if not any(isinstance(basis, SeparatedBasis) and basis.separation.rest != ZERO for basis in self.bases):
+            return self.rows.response
+        target = self.rows.response.copy()
+        for part in row_slices(len(target), 1):
+            target[part] -= self.offset(self.rows.points.take(part))
+        return target
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """`model` is resolved. It gives the structure; the values of its moving parameters are not used."""
+
+    model: Model
+    rows: Rows
+    options: FitOptions
+    strengths: Mapping[PenaltyKey, float] = field(default_factory=dict)
+    """Of the automatic penalties; one that is not listed is off."""
+    pins: tuple[Points, Floats] | None = None
+    """Heavy extra rows that draw the curve to these values."""
+
+    @lazy
+    def slices(self) -> dict[int, slice]:
+        """For each active term's position in the model, where its parameters are in a vector of values."""
+        slices, start = {}, 0
+        for position, term in enumerate(self.model.terms):
+            if term.enabled:
+                slices[position] = slice(start, start := start + len(moving(term)))
+        return slices
+
+    @lazy
+    def separations(self) -> dict[int, Separation]:
+        return {at: separation_of(term) for at in self.slices if isinstance(term := self.model.terms[at], Equation)}
+
+    @lazy
+    def sample(self) -> Points:
+        return self.rows.points.take(self.rows.sample)
+
+    @lazy
+    def total_weight(self) -> float:
+        return float(len(self.rows) if self.rows.weights is None else self.rows.weights.sum())
+
+    @lazy
+    def rounding(self) -> float:
+        """The sum of squares that rounding alone leaves."""
+        sampled = self.rows.weigh(self.rows.response[self.rows.sample], self.rows.sample)
+        return max(1e-30 * len(self.rows) * float(np.mean(sampled**2)), 1e-300)
+
+    @lazy
+    def holds(self) -> FitOptions:
+        return replace(self.options, through=())
+
+    @lazy
+    def _still_bases(self) -> dict[int, Basis]:
+        terms = {position: self.model.terms[position] for position in self.slices if position not in self.separations}
+        return {
+            at: term.basis(self.rows.points, self.model.constant) for at, term in terms.items() if not term.needs_search
+        }
+
+    def values_in(self, model: Model) -> Floats:
+        return np.array([each.value for position in self.slices for each in moving(model.terms[position])], float)
+
+    def at(self, values: Floats) -> "Trial | None":
+        """The best fit with these values of the nonlinear parameters; None where the model is undefined."""
+        if not np.isfinite(values).all():
+            return None
+        design = SeparatedDesign(
+            self.model, self.rows, [self._basis(at, values[own]) for at, own in self.slices.items()]
+        )
+        try:
+            factor = triangle(design, self.rows.weights)
+        except np.linalg.LinAlgError:
+            return None
+        pinned = self.pin_rows(design)
+        if not (np.abs(factor).max() < LARGEST and np.abs(pinned).max(initial=0) < LARGEST):
+            return None
+        problem = Problem(design, factor, equalities(design, self.holds))
+        chosen = penalties(problem, self.options.ridge)
+        strengths = {p.key: self.strengths.get(p.key, 0.0) if p.strength == "auto" else p.strength for p in chosen}
+        penalty = stacked(chosen, strengths)
+        if len(pinned):
+            factor = upper_triangle(np.vstack([factor, pinned]))
+            problem = Problem(design, factor, problem.equalities)
+        solution = problem.solve(penalty)
+        cost = np.sum((problem.columns @ solution.coefficients - problem.target) ** 2)
+        if penalty is not None:
+            cost += np.sum((penalty @ solution.coefficients) ** 2)
+        trial = Trial(self, values, solution, float(cost))
+        return trial if np.isfinite([cost, *trial.equation_values]).all() else None
+
+    def _basis(self, position: int, values: Floats) -> Basis:
+        term = self.model.terms[position]
+        if isinstance(term, Equation):
+            return SeparatedBasis(term, self.separations[position], values, self.sample)
+        if position in self._still_bases:
+            return self._still_bases[position]
+        return term.with_free_values(values.tolist()).basis(self.rows.points, self.model.constant)
+
+    def pin_rows(self, design: Design) -> Floats:
+        """(pins, width + 1): the weighted columns and target at the pinned points."""
+        if self.pins is None:
+            return np.empty((0, design.width + 1))
+        points, wanted = self.pins
+        offset = design.offset(points)
+        rows = np.column_stack([design.matrix(points).T, wanted if offset is None else wanted - offset])
+        return rows * PIN_WEIGHT * np.sqrt(self.total_weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    objective: Objective
+    values: Floats
+    solution: Solution
+    cost: float
+
+    @property
+    def design(self) -> Design:
+        return self.solution.problem.design
+
+    @property
+    def variance(self) -> float:
+        """Of one row's weighted residual, and never so small that rounding would look significant."""
+        spare = max(len(self.objective.rows) - self.solution.rank - len(self.values), 1)
+        return self.cost / spare + 1e6 * self.objective.rounding
+
+    @property
+    def equation_values(self) -> list[float]:
+        """The equations' linear parameters."""
+        separated = [(basis, own) for basis, own in self.design.parts() if isinstance(basis, SeparatedBasis)]
+        return [value for basis, own in separated for value in self.solution.coefficients[own] / basis.sizes]
+
+    @lazy
+    def model(self) -> Model:
+        terms = list(self.objective.model.terms)
+        for position, (basis, own) in zip(self.objective.slices, self.design.parts(), strict=True):
+            terms[position] = term = basis.term
+            if isinstance(basis, SeparatedBasis):
+                found = basis.parameter_values(self.solution.coefficients[own])
+                terms[position] = term.with_free_values([found[each.name] or 0.0 for each in term.free_parameters])
+        return replace(self.objective.model, terms=tuple(terms))
+
+    @lazy
+    def linearised(self) -> Design:
+        return SeparatedDesign(self.objective.model, self.design.rows, self.design.bases, self.solution.coefficients)
+
+    def fitted(self, at: Points) -> Floats:
+        offset = self.design.offset(at)
+        return self.solution.coefficients @ self.design.matrix(at) + (0.0 if offset is None else offset)
+
+    @lazy
+    def jacobian(self) -> Floats:
+        """(k + 1, k): Kaufman's Jacobian, in coordinates in which the residual vector is (√cost, 0, …, 0).
+
+        That poses the same problem as the full Jacobian does, at a size that does not depend on the number of rows.
+        """
+        design, solution, width = self.linearised, self.solution, self.design.width
+        blocks = [triangle(design, design.rows.weights), self.objective.pin_rows(design)]
+        if solution.penalty is not None:
+            blocks.append(np.pad(solution.penalty, ((0, 0), (0, len(self.values) + 1))))
+        stack = np.vstack(blocks)
+        reachable = np.linalg.qr(stack[:, :width] @ solution.whitener)[0]
+        both = np.column_stack([stack[:, :width] @ solution.coefficients - stack[:, -1], stack[:, width:-1]])
+        sizes = np.linalg.norm(both, axis=0)
+        both -= reachable @ (reachable.T @ both)
+        # What the linear part can imitate leaves only rounding, which must not pass for a direction.
+        both[:, 1:] *= np.linalg.norm(both[:, 1:], axis=0) > 1e-13 * sizes[1:]
+        factor = upper_triangle(both)
+        jacobian = factor[:, 1:] * (-1 if factor[0, 0] < 0 else 1)
+        if solution.penalty is not None and solution.penalty.any():
+            jacobian[0] = self._measured_slopes(jacobian, sizes[1:])
+        return np.nan_to_num(jacobian, posinf=0.0, neginf=0.0)
+
+    def _measured_slopes(self, jacobian: Floats, sizes: Floats) -> Floats:
+        """d√cost/dθ. A penalty itself changes as a knot or a peak moves, which the tangents do not show."""
+        slopes, root = jacobian[0].copy(), np.sqrt(self.cost)
+        for basis, own in zip(self.design.bases, self.objective.slices.values(), strict=True):
+            for index in range(own.start, own.stop):
+                if isinstance(basis, SeparatedBasis) or not sizes[index]:
+                    continue
+                step = np.zeros(len(slopes))
+                step[index] = min(1e-4 * root / sizes[index], 1e-4 * self._room(basis, index))
+                above, below = self.objective.at(self.values + step), self.objective.at(self.values - step)
+                if above and below and (run := above.values[index] - below.values[index]):
+                    slopes[index] = (np.sqrt(above.cost) - np.sqrt(below.cost)) / run
+        return slopes
+
+    def _room(self, basis: Basis, index: int) -> float:
+        low, high = self.design.rows.points.extent(basis.term.arguments[0])
+        return min(high - low, abs(self.values[index]) or inf)
