@@ -268,7 +268,11 @@ class Document(QObject):
         work = self.workspace.work
         self._before_drag = self._before_drag or work
         self.jobs.cancel("fit")
-        self.work = work.with_named(replace(work.named, model=model))
+        if model.size == work.named.model.size and len(model.terms) == len(work.named.model.terms):
+            self.work = work.with_named(replace(work.named, model=model))
+        else:
+            # A knot or centre was added, so held coefficients may no longer mean the same.
+            self.work = editing.with_model(self.workspace, model).work
         self.edited.emit()
         self._set_state(stale=True)
 
