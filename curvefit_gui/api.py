@@ -1,8 +1,9 @@
 """The functions behind `import curvefit_gui as cf`."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from os import PathLike
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from curvefit_gui.data.preparation import Preparation, prepare
 from curvefit_gui.data.read_options import ReadOptions
@@ -12,6 +13,12 @@ from curvefit_gui.errors import Error, did_you_mean
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.model import Model, parse_formula
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from curvefit_gui.batches.summary import Batch
+from curvefit_gui.spans import copied
 
 Options = TypeVar("Options", ReadOptions, FitOptions)
 
@@ -39,6 +46,37 @@ def load(path: str | PathLike[str], model: str | None = None) -> Fit:
     return fit_model(prepare(workspace.table, workspace.work.preparation), named.model, named.options)
 
 
+def batch(
+    data: Any,
+    model: str | PathLike[str],
+    *,
+    by: str | None = None,
+    columns: str | Sequence[str] = (),
+    where: str | None = None,
+    executor: "Executor | None" = None,
+    **options: Any,
+) -> "Batch":
+    """Fit a formula, or a project's model, to each of many files; `by` group, and for each of several Y `columns`.
+
+    `data` is a folder, a pattern, a file or a list of these; a table; or a dict that names tables. `options` are
+    those of `read` and `fit`. Without an `executor`, a pool of threads does the work.
+    """
+    from curvefit_gui.batches.request import recipe_from, sources_from
+    from curvefit_gui.batches.running import run_batch
+
+    recipe = recipe_from(model)
+    reading = {each.name: options.pop(each.name) for each in fields(ReadOptions) if each.name in options}
+    recipe = replace(
+        recipe,
+        options=_options(FitOptions, vars(recipe.options) | options),
+        reading=replace(recipe.reading, **reading),
+        preparation=replace(recipe.preparation, where=recipe.preparation.where if where is None else where),
+        by=by,
+        columns=(columns,) if isinstance(columns, str) else tuple(columns),
+    )
+    return run_batch(recipe, sources_from(data), executor)
+
+
 def _options(kind: type[Options], given: dict[str, Any]) -> Options:
     known = [field.name for field in fields(kind)]
     for name in given.keys() - known:
@@ -51,7 +89,7 @@ def _detached(table: Table, model: Model) -> Table:
     """With copies of the model's columns: a fit computes its intervals later, when the caller may have reused them."""
     used = {model.target, *model.bind(table.names).inputs}
     columns = [
-        replace(column, values=column.values.copy())
+        replace(column, values=copied(column.values))
         if column.name in used and (table.source is None or column.values.flags.writeable)
         else column
         for column in table.columns

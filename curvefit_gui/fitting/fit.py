@@ -50,7 +50,7 @@ def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> 
         found = search(bound, rows, settled)
         bound, search_notices, converged = found.model, found.notices, found.converged
     design = Design(resolve(bound, rows.points), rows)
-    if not np.isfinite(design.target.sum()):
+    if design.target is not rows.response and not np.isfinite(design.target.sum()):
         raise Error("The equation is undefined at some rows with these parameter values. Change them, or the rows.")
     selection = replace(selection, notices=(*selection.notices, *search_notices))
     return Fit(table, model, options, selection, Estimate(design, settled), converged)

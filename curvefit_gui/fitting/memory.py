@@ -8,6 +8,7 @@ from curvefit_gui.arrays import Floats, Indices
 from curvefit_gui.expression import Name
 from curvefit_gui.fitting.rows import SAMPLE_ROWS, Rows
 from curvefit_gui.model.points import locate
+from curvefit_gui.spans import SPAN_ROWS, map_spans
 
 MAX_INPUTS_TESTED = 4
 
@@ -32,8 +33,7 @@ def find_memory(rows: Rows, residuals: Floats, parameters: int) -> Memory | None
     Memory then shows as unit sums that are too large, or that follow one another.
     """
     size, power = len(rows), float(residuals @ residuals)
-    many = size > SAMPLE_ROWS
-    count = min(max(SAMPLE_ROWS // 2, 16 * parameters), size) if many else size
+    count = unit_count(size, parameters)
     starts = np.arange(count + 1) * size // count
     sizes = np.diff(starts)
     found = []
@@ -46,8 +46,7 @@ def find_memory(rows: Rows, residuals: Floats, parameters: int) -> Memory | None
         if _is_strictly_ordered(x) or len(distinct) < 2:
             continue
         stride = -(-len(distinct) // count)
-        units = locate(distinct[stride::stride], x)
-        sizes, sums = _unit_totals(units, len(distinct[::stride]), residuals)
+        units, sizes, sums = _pool(distinct[stride::stride], x, residuals)
         if verdict := _judge(sums, sizes, power, parameters):
             inflation, blocks = verdict
             each_alone = len(blocks) == blocks[-1] + 1 and 2 * len(distinct) <= len(rows.sample)
@@ -62,13 +61,25 @@ def _is_strictly_ordered(x: Floats) -> bool:
     return bool(np.all(head[1:] < head[:-1]) and np.all(x[1:] < x[:-1]))
 
 
-def _unit_totals(units: Indices, count: int, residuals: Floats) -> tuple[Indices, Floats]:
-    sizes, sums = np.zeros(count, np.intp), np.zeros(count)
-    for start in range(0, len(units), 65536):
-        part = units[start : start + 65536].astype(np.intp, copy=False)
-        sizes += np.bincount(part, minlength=count)
-        sums += np.bincount(part, residuals[start : start + 65536], count)
-    return sizes, sums
+def _pool(edges: Floats, x: Floats, residuals: Floats) -> tuple[Indices, Indices, Floats]:
+    """(Each row's unit, each unit's number of rows, and its sum of residuals.)"""
+    count = len(edges) + 1
+    units, sizes, sums = np.empty(len(x), np.min_scalar_type(count)), np.zeros(count, np.intp), np.zeros(count)
+
+    def add(span: slice) -> tuple[Indices, Floats]:
+        units[span] = locate(edges, x[span], exact=False)
+        own = units[span].astype(np.intp)
+        return np.bincount(own, minlength=count), np.bincount(own, residuals[span], count)
+
+    for more_rows, more_sums in map_spans(add, len(x), "Looking for correlated noise", 2 * SPAN_ROWS):
+        sizes += more_rows
+        sums += more_sums
+    return units, sizes, sums
+
+
+def unit_count(size: int, parameters: int) -> int:
+    """Into how many runs of neighbours the rows are pooled."""
+    return min(max(SAMPLE_ROWS // 2, 8 * parameters), size) if size > SAMPLE_ROWS else size
 
 
 def _judge(sums: Floats, sizes: Indices, power: float, parameters: int) -> tuple[float, Indices] | None:
@@ -78,7 +89,7 @@ def _judge(sums: Floats, sizes: Indices, power: float, parameters: int) -> tuple
     count, size = len(sums), int(sizes.sum())
     if count < parameters + 2:
         return None
-    scores = sums / np.sqrt(sizes)
+    scores = sums / np.sqrt(np.maximum(sizes, 1))
     between = float(scores @ scores)
     if between <= 1e-20 * power:
         return None

@@ -8,7 +8,7 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.blocks import Blocks
 from curvefit_gui.fitting.matrices import r_factor
-from curvefit_gui.fitting.memory import Memory, find_memory
+from curvefit_gui.fitting.memory import Memory, find_memory, unit_count
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
 from curvefit_gui.fitting.solver import Solution
 
@@ -64,7 +64,7 @@ def describe_noise(solution: Solution, residuals: Floats, known_variance: float 
             if known is None or correlated.effective_variance > known.variance:
                 return correlated
         elif too_small and freedom >= 20 and _is_uneven(solution, residuals):
-            count = size if size <= SAMPLE_ROWS else min(max(SAMPLE_ROWS // 2, 16 * solution.rank), size)
+            count = unit_count(size, solution.rank)
             labels = np.repeat(np.arange(count, dtype=np.uint16), np.diff(np.arange(count + 1) * size // count))
             return _from_blocks("uneven", Blocks(design, solution.whitener, residuals, labels, count), pooled, None)
     return pooled if known is None or too_small else known
@@ -89,4 +89,4 @@ def _is_uneven(solution: Solution, residuals: Floats) -> bool:
     explained = solution.whitener.T @ (design.sampled @ rows.weigh(squares, rows.sample))
     statistic = explained @ explained * len(rows) / (squares @ squares)
     # Missing uneven noise costs coverage and assuming it costs little, so the test is lenient while rows are few.
-    return bool(chdtrc(tested, statistic) < (0.2 if len(rows) <= SAMPLE_ROWS else 0.01))
+    return bool(chdtrc(tested, statistic) < (0.2 if len(rows) <= SAMPLE_ROWS else 0.001))

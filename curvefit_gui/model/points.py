@@ -40,10 +40,11 @@ def spread_rows(size: int, count: int) -> Indices:
     return starts[:-1] + (jitter * np.diff(starts)).astype(np.intp)
 
 
-def locate(edges: Floats, values: Floats) -> Indices:
+def locate(edges: Floats, values: Floats, exact: bool = True) -> Indices:
     """`numpy.searchsorted(edges, values, side="right")`, five times as fast on many unsorted values.
 
     A table over equal cells answers for most values; only those in a cell that holds an edge are searched for.
+    Unless `exact`, a cell with just one edge is not searched either: that edge moves down by a sliver.
     """
     cells = min(max(256 * len(edges), 1024), 65536)
     if len(values) < 2 * cells or len(edges) < 2 or not 0 < edges[-1] - edges[0] < np.inf:
@@ -58,7 +59,9 @@ def locate(edges: Floats, values: Floats) -> Indices:
 
     edges_in_cell = np.bincount(cell(edges), minlength=cells + 3)
     unsure = len(edges) + 1
-    table = np.where(edges_in_cell > 0, unsure, edges_in_cell.cumsum()).astype(np.min_scalar_type(unsure))
+    table = np.where(edges_in_cell > (0 if exact else 1), unsure, edges_in_cell.cumsum()).astype(
+        np.min_scalar_type(unsure)
+    )
     found = np.empty(len(values), table.dtype)
     for start in range(0, len(values), 32768):
         table.take(cell(values[start : start + 32768]), mode="clip", out=found[start : start + 32768])
