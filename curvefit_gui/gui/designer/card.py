@@ -65,7 +65,6 @@ class TermCard(QFrame):
         self.editor: TermEditor[Any] | None = None
         self.header = _Header(document, position, kind)
         self.header.expanded = expanded
-        self.header.fold.clicked.connect(self.refresh)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(STRIPE_WIDTH + 6, 3, 5, 5)
         self._layout.setSpacing(2)

@@ -115,7 +115,8 @@ class Form(QWidget):
 
     def _reverted(self) -> None:
         control = self.sender()
-        if isinstance(control, QWidget) and self._refused.pop(control, None):
+        if isinstance(control, QWidget) and control in self._refused:
+            del self._refused[control]
             self._show_errors()
 
     def _show_errors(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from curvefit_gui.arrays import Floats
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Call, Expression, Name, names, spell
@@ -68,22 +69,28 @@ def with_input(term: OneInputTerm, argument: Expression, table: Table) -> Term:
 
 
 def extent(document: Document, argument: Expression) -> tuple[float, float]:
-    """The argument's range over the fitted rows. Without a fit that knows it, a sample of the rows stands in."""
-    fit, table = document.current_fit, document.table
-    assert table is not None
-    if fit is not None and any(
-        isinstance(term, Spline | Rbf) and term.argument == argument for term in fit.model.active
-    ):
+    """The argument's range over the fitted rows, without a pass over them: a sample stands in unless the fit knows."""
+    fit = document.current_fit
+    if fit is None or not set(names(argument)) <= set(fit.model.inputs):
+        assert document.table is not None
+        values = _sample(document.table, argument)
+    elif any(isinstance(term, Spline | Rbf) and term.argument == argument for term in fit.model.active):
         return fit.rows.points.extent(argument)
-    rows = spread_rows(len(table), SAMPLE_ROWS)
-    rows = rows if table.included is None else rows[table.included[rows]]
-    columns = [table.column(name) for name in names(argument)]
-    sample = {column.name: replace(column, values=column.values[rows]).numbers for column in columns}
-    values = Points(sample, len(rows))(argument)
+    else:
+        values = fit.rows.points.take(fit.rows.sample)(argument)
     values = values[np.isfinite(values)]
     if not len(values):
         raise Error(f"{spell(argument)} has no values to place positions among. Choose another input.")
     return float(values.min()), float(values.max())
+
+
+def _sample(table: Table, argument: Expression) -> Floats:
+    rows = spread_rows(len(table), SAMPLE_ROWS)
+    if table.included is not None and table.included[rows].any():
+        rows = rows[table.included[rows]]
+    columns = [table.column(name) for name in names(argument)]
+    numbers = {column.name: replace(column, values=column.values[rows]).numbers for column in columns}
+    return Points(numbers, len(rows))(argument)
 
 
 def shown_input(document: Document) -> str:

@@ -152,6 +152,7 @@ class Designer(QScrollArea):
                     continue
                 self._discard(self.cards.pop(position))
             card = TermCard(self.document, position, kind, one_more or len(kinds) <= UNFOLDED_TERMS)
+            card.header.fold.clicked.connect(self.refresh)
             self.cards.insert(position, card)
             self._card_layout.insertWidget(position, card)
 

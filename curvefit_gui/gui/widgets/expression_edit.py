@@ -214,8 +214,12 @@ class ExpressionEdit(QLineEdit):
             self.commit()
         elif key == Qt.Key.Key_Escape and self.listed:
             self._hide_list()
-        elif key == Qt.Key.Key_Escape and self.has_draft:
+        elif key == Qt.Key.Key_Escape:
+            had_draft = self.has_draft
             self.revert()
+            # With nothing to take back, the key is left for whatever holds the field.
+            event.setAccepted(had_draft)
+            return
         elif key == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.list_words()
         elif key in (Qt.Key.Key_Down, Qt.Key.Key_F4) and self.choices and not self.listed:
