@@ -7,16 +7,17 @@ _PREFIXED = (
     "Nm Oe G B Wb cal sec P St ε Da emu Vpp Vrms VDC VAC Vdc Vac AU"
 )
 _WORDS = (
-    "second sec minute min hour hr day year yr week volt amp ampere watt newton meter metre micron gram kelvin "
+    "second sec minute min hour hr day year yr week volt amp ampere watt newton meter metre liter micron gram kelvin "
     "celsius fahrenheit degree deg degc degf degk radian count ct cps cpm rpm ppm ppb ppt psi psia psig atm mmhg "
     "inhg lux bit byte inch ft lb lbf kgf gf mph kph knot percent pct db dbm dbv dba dbfs a.u. a.u au arb. arb "
-    "unit pixel px microstrain sekunde stunde grad nanometer millisecond millivolt microsecond hertz ntu psu sccm "
+    "unit pixel px microstrain sekunde stunde grad hertz ntu psu sccm "
     "slm lpm gpm bpm mil oz gal pascal joule tesla gauss"
 )
 _SYMBOL = "|".join(_PREFIXED.split())
 _WORD = "|".join(map(re.escape, _WORDS.split()))
 _FACTOR = (
-    rf"(?:[fpnuµμmchkKMG]?(?:{_SYMBOL})|(?i:(?:{_WORD})[sn]?)|(?:[°º˚]|(?i:deg\.? ?))[CFK]?|[%‰#hdÅ℃]|in|%RH|dL|dm|wt%)"
+    rf"(?:[fpnuµμmchkKMG]?(?:{_SYMBOL})|(?i:(?:nano|micro|milli|centi|kilo|mega)?(?:{_WORD})[sn]?)"
+    r"|(?:[°º˚]|(?i:deg(?:rees|\.)? ?))[CFK]?|[%‰#hdÅ℃]|in|(?i:%rh)|dL|dm|wt%)"
     r"(?:\^?-?[1-4]|[⁻¹²³]+)?"
 )
 _UNIT = re.compile(rf"(?:1?/)?{_FACTOR}(?:(?:[/·*.⋅ -]| / ){_FACTOR}){{0,4}}")

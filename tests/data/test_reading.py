@@ -173,3 +173,13 @@ def test_masked_values_are_missing():
 def test_bad_data_in_memory(data, cause):
     with pytest.raises(Error, match=cause):
         as_table(data)
+
+
+def test_a_long_double_spaced_file_with_gaps_and_remarks():
+    cells = ["" if row % 7 == 3 else str(row) for row in range(30_000)]
+    table = read_text("x,y\n" + "".join(f"{x},{row}\n" + "ok" * (row % 5 == 0) + "\n" for row, x in enumerate(cells)))
+    assert_array_equal(table["x"], [float(cell or "nan") for cell in cells])
+    assert_array_equal(table["y"], np.arange(30_000))
+    remarks, gaps = table.left_out
+    assert (remarks.count, remarks.lines[1], gaps.lines[1]) == (6_000, (13, "ok"), (22, ",10"))
+    assert table.source.tables[0].rows == 30_000

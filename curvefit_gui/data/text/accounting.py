@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from curvefit_gui.arrays import Indices
 from curvefit_gui.data.source import LINES_SHOWN, LeftOut, Line
 from curvefit_gui.data.text.blocks import Block, Run
 from curvefit_gui.data.text.cells import count_values
@@ -18,9 +19,12 @@ _REASONS = {
 
 
 def account_for_lines(
-    text: Text, runs: list[Run], block: Block, blocks: list[Block], header: range, beside: list[int]
+    text: Text, runs: list[Run], block: Block, blocks: list[Block], header: range, beside: list[int], remarks: Indices
 ) -> tuple[tuple[LeftOut, ...], list[str]]:
-    """What was left out, and a notice for each part of it that could have been data."""
+    """What was left out, and a notice for each part of it that could have been data.
+
+    `beside` are rows with settings next to them, and `remarks` are lines of text within the block's runs.
+    """
     taken = {run.start: run.stop for run in block.rows}
     ends = {run.stop: run.start for run in block.rows}
     others = [other for other in blocks if other.stop <= block.start or other.start >= block.stop]
@@ -44,8 +48,10 @@ def account_for_lines(
             ]
     left_out, notices = [], []
     for place, ranges in found.items():
-        if count := sum(map(len, ranges)):
-            shown = text.shown(islice((line for lines in ranges for line in lines), LINES_SHOWN))
+        single = remarks if place == "inside" else remarks[:0]
+        if count := sum(map(len, ranges)) + len(single):
+            first = [*islice((line for lines in ranges for line in lines), LINES_SHOWN), *single[:LINES_SHOWN].tolist()]
+            shown = text.shown(sorted(first)[:LINES_SHOWN])
             left_out.append(LeftOut(_REASONS[place], count, shown))
             numeric = count > len(shown) or any(character.isdigit() for _, line in shown for character in line)
             if place in ("near", "inside") or (place == "below" and numeric):

@@ -130,6 +130,8 @@ def _is_table(block: Block, largest: Block, runs: list[Run], cells_at: CellsAt) 
     if block.pattern == largest.pattern and weight(block.pattern) >= 0.3:
         return True
     if block.pattern[0] in "sc" or count_values(block.pattern) < 2:
+        if block.count < 8 and 0 <= largest.start - block.stop < 15 and block.pattern[0] == "s":
+            return False
         above = runs[max(bisect_left(runs, (block.start,)) - 1, 0)].letters
         return block.count >= 3 and weight(block.pattern) >= 0.3 and above == "s" * len(block.pattern)
     return block.count >= 2
@@ -201,7 +203,9 @@ class _Grower:
         for index in range(first, solid):
             run, above = self._runs[index], self._runs[index - 1].letters if index else ""
             # A count of rows or a pair of sizes often stands above the data, where a short row has a header above it.
-            count_line = len(run.letters) < filled and len(above) < filled and run.stop - run.start < 3
+            short = len(run.letters) < filled and len(above) < filled
+            sizes = filled == 1 and run.letters == "nn" and len(above) < 2
+            count_line = (short or sizes) and run.stop - run.start < 3
             rule_line = not count_values(run.letters) and set("".join(self._cells_at(run.start))) <= {"-"}
             # A terminal puts its clock before the header too.
             timed_header = re.fullmatch("ts+", run.letters) and (len(above) < filled or count_values(above))

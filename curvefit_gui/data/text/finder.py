@@ -1,13 +1,12 @@
 """Text → the tables in it → the columns of one."""
 
 import re
-from bisect import bisect_right
 from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
-from curvefit_gui.arrays import Indices, Mask
+from curvefit_gui.arrays import Indices
 from curvefit_gui.data.draft import Draft, DraftColumn, choose_table
 from curvefit_gui.data.numerals import other_mark
 from curvefit_gui.data.read_options import ReadOptions
@@ -76,28 +75,35 @@ class Finder:
         return split(self._text.line(line), self._separator)
 
     def offer(self, block: Block, key: int | str, place: str = "lines") -> OfferedTable:
-        size = f"{counted(block.count, 'row')} × {counted(block.width, 'column')}"
-        return OfferedTable(key, f"{place} {block.start + 1:,} to {block.stop:,} ({size})", block.count, block.width)
+        rows = block.count - len(_within(self._survey.holes, block))
+        size = f"{counted(rows, 'row')} × {counted(block.width, 'column')}"
+        return OfferedTable(key, f"{place} {block.start + 1:,} to {block.stop:,} ({size})", rows, block.width)
 
     def read(self, block: Block) -> Draft:
         block = self._without_cut_line(self._without_numbered_header(block))
-        rows = _Rows(block)
+        rows = _Rows(block, self._survey.holes)
         layout = self._layout(block, rows)
         presumed = self._survey.body
         body = presumed if presumed is not None and presumed.layout == layout else Body(self._text, layout)
         floor, above = self._above(block)
         top = max(self._floor - floor, 0) if self._floor < block.start else 0
-        columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, top, layout, block.count)
+        columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, top, layout, rows.count)
         header_lines = range(floor + header.lines.start, floor + header.lines.stop) if header.lines else range(0)
         lines_beside = rows.lines(np.arange(rows_beside)).tolist()
         left_out, notices = account_for_lines(
-            self._shown, self._survey.runs, block, self.blocks, header_lines, lines_beside
+            self._shown,
+            self._survey.runs,
+            block,
+            self.blocks,
+            header_lines,
+            lines_beside,
+            _within(self._survey.remarks, block),
         )
         sideways = None if header.lines else turned(columns)
         if not any(column.name for column in columns):
             columns = named_by_labels(columns) or columns
         settings = above + [self._text.line(line) for line in lines_beside]
-        if times := time_column(settings, self._separator, columns, block.count):
+        if times := time_column(settings, self._separator, columns, rows.count):
             # Unnamed columns keep their numbers from the file.
             columns = [times, *(replace(column, name=column.name or f"col{n}") for n, column in enumerate(columns, 1))]
         marks = [field.decimal for field in layout.fields if field.kind == "number"]
@@ -162,8 +168,8 @@ class Finder:
             for line, text in self._survey.typical.items()
             if block.start <= line < block.stop and rows.mask[line - block.start]
         ]
-        if len(typical) < min(block.count, 30):
-            typical = [self._text.line(line) for line in rows.lines(np.arange(min(block.count, 100))).tolist()]
+        if len(typical) < min(rows.count, 30):
+            typical = [self._text.line(line) for line in rows.lines(np.arange(min(rows.count, 100))).tolist()]
         examples = {run.letters: run.start for run in reversed(block.rows)}
         widest = sorted(examples, key=lambda letters: (-len(letters.rstrip("e")), letters.count("e")))[:_RARE_ROWS]
         rare = [self._text.line(line) for line in sorted(examples[letters] for letters in widest)]
@@ -195,23 +201,25 @@ class Finder:
 class _Rows:
     """Which lines of a block are its rows."""
 
-    def __init__(self, block: Block) -> None:
-        self._block = block
+    def __init__(self, block: Block, holes: Indices) -> None:
+        self._start = block.start
+        self.mask = np.zeros(block.stop - block.start, bool)
+        for run in block.rows:
+            self.mask[run.start - block.start : run.stop - block.start] = True
+        self.mask[_within(holes, block) - block.start] = False
+        self.count = int(np.count_nonzero(self.mask))
 
     @cached_property
-    def mask(self) -> Mask:
-        mask = np.zeros(self._block.stop - self._block.start, bool)
-        for run in self._block.rows:
-            mask[run.start - self._block.start : run.stop - self._block.start] = True
-        return mask
-
-    @cached_property
-    def _first_rows(self) -> list[int]:
-        return [0, *np.cumsum([run.stop - run.start for run in self._block.rows]).tolist()]
+    def _rows_before_gaps(self) -> Indices:
+        gaps = np.flatnonzero(~self.mask)
+        return gaps - np.arange(len(gaps))
 
     def lines(self, rows: Indices) -> Indices:
-        places = [(bisect_right(self._first_rows, row) - 1, row) for row in rows.tolist()]
-        return np.array([self._block.rows[run].start + row - self._first_rows[run] for run, row in places], int)
+        return self._start + rows + np.searchsorted(self._rows_before_gaps, rows, "right")
+
+
+def _within(lines: Indices, block: Block) -> Indices:
+    return lines[np.searchsorted(lines, block.start) : np.searchsorted(lines, block.stop)]
 
 
 def _doubts(layout: Layout) -> list[str]:

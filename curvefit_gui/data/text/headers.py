@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from curvefit_gui.data.text.cells import BLANKS, COMMENT_MARK, kind_of, split, unquote
 from curvefit_gui.data.text.layout import Layout
-from curvefit_gui.data.text.listed_names import listed_labels
+from curvefit_gui.data.text.listed_names import declared_names, declared_units, listed_labels
 from curvefit_gui.data.units import bare_unit, is_unit, split_unit
 
 _MOST_ROWS = 5
+_CELL_CHARACTERS = 400
 _RULE = re.compile(r"[-=_*+#~|:,;\s]*")
 _WORD = re.compile(r'"[^"]*"|(?:\([^()]*\)|\[[^][]*\]|[^\s])+(?:\s(?:\([^()]*\)|\[[^][]*\]|/\s\S+)(?!\S))?')
 _NEVER_UNITS = re.compile(r"[xyzt]|time|zeit|date|index", re.IGNORECASE)
@@ -44,7 +45,10 @@ def read_header(above: list[str], top: int, layout: Layout, in_use: list[bool]) 
         header = _from_rows(rows, layout, in_use)
     else:
         header = Header([""] * len(in_use), [None] * len(in_use), range(0))
-    declared = _declared_units(above, layout, in_use)
+    titles = declared_names(above, layout, in_use)
+    if titles and (not header.lines or all(map(is_unit, filter(None, header.names[1:])))):
+        header = Header([titles.get(place, "") for place in range(len(in_use))], header.units, header.lines)
+    declared = declared_units(above, layout, in_use)
     units = [unit or declared.get(position) for position, unit in enumerate(header.units)]
     return Header([" ".join(name.split()) for name in header.names], units, header.lines)
 
@@ -59,7 +63,7 @@ def _aligned_rows(above: list[str], layout: Layout, in_use: list[bool]) -> list[
             if rows and not (len(rows) == 1 and _is_unit_row(rows[0].cells, in_use)):
                 break
             continue
-        cells = _cells(line, layout, in_use)
+        cells = _cells(line, layout, in_use) if len(line) < _CELL_CHARACTERS * (layout.width + 4) else None
         if cells is not None:
             rows.insert(0, _Row(position, cells))
         else:
@@ -131,6 +135,13 @@ def _delimited(cells: list[str], layout: Layout, in_use: list[bool]) -> list[str
     )
     if not filled or cells[0].endswith("=") or (len(cells) < reach and (len(filled) < 2 or len(cells) < reach - 1)):
         return None
+    if (
+        fitted[0]
+        and not in_use[0]
+        and all(kind_of(cell) == "n" or is_unit(cell) for cell in filled)
+        and len(filled) > 1
+    ):
+        return None
     if len(used) == 1:
         return fitted if _is_wordy(filled) and not (len(cells) > 1 and kind_of(cells[1]) == "n") else None
     if len(used) == 2 and (kind_of(used[1]) in "nt" or used[0].endswith(":")) and not re.fullmatch(r"\d", used[1]):
@@ -166,24 +177,27 @@ def _is_unit_row(cells: list[str], in_use: list[bool]) -> bool:
     )
 
 
+def _echoes(cells: list[str], upper: list[str]) -> bool:
+    """Whether a row only restates the one above: as short symbols, as formats, or with units among its cells."""
+    symbols = all(len(cell) <= 3 for cell in cells) and len(upper[0]) > 3 and cells[0].lower() == upper[0][0].lower()
+    units, upper_units = (sum(len(cell) > 1 and is_unit(cell) for cell in row) for row in (cells, upper))
+    formats = all(kind_of(cell) == "q" for cell in cells) and len({cell[-1] for cell in cells}) > 1
+    return symbols or formats or (cells[:2] == upper[:2] and units > 0) or (units >= 2 and not upper_units)
+
+
 def _holds_numbers(cells: list[str], in_use: list[bool]) -> bool:
     numbers = sum(kind_of(cell) == "n" for cell, used in zip(cells, in_use, strict=True) if used)
     return numbers > 0 and 2 * numbers >= sum(in_use) - 1 and not _is_unit_row(cells, in_use)
 
 
 def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
-    def as_names(row: _Row) -> tuple[bool, bool, int, int, int]:
+    def as_names(row: _Row) -> tuple[bool, bool, int, bool, int]:
         filled = [cell for cell, used in zip(row.cells, in_use, strict=True) if used and cell]
         over_units = any(below.position > row.position and _is_unit_row(below.cells, in_use) for below in rows)
         wordy = over_units or not any(kind_of(cell) in "nt" for cell in filled)
         eligible = not _is_unit_row(row.cells, in_use) and 2 * len(filled) >= sum(in_use)
-        echoes = sum(
-            any(cell == other for other in filled[:2])
-            for above in rows
-            if above.position == row.position - 1
-            for cell in above.cells[:2]
-        )
-        return eligible, wordy, len(filled), -(echoes == 2 and any(map(is_unit, filled))), row.position
+        upper = [above.cells for above in rows if above.position == row.position - 1]
+        return eligible, wordy, len(filled), not (upper and _echoes(row.cells, upper[0])), row.position
 
     named = max(rows, key=as_names)
     if not as_names(named)[0]:
@@ -203,6 +217,10 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
     names, units = list(named.cells), [""] * len(named.cells)
     for row in rows[index + 1 :]:
         as_units, filled = _is_unit_row(row.cells, in_use), [cell for cell in row.cells if cell]
+        if row is not rows[-1] and _is_unit_row(rows[-1].cells, in_use) and _echoes(row.cells, named.cells):
+            continue
+        if any(units) and not as_units:
+            break
         wrapped = len(filled) < len(names) and 2 * len(set(filled)) > len(filled)
         for position, cell in enumerate(row.cells):
             unit = bare_unit(cell) if cell else None
@@ -244,22 +262,3 @@ def _with_groups(names: list[str], groups: list[str], in_use: list[bool]) -> lis
         f"{group} {name}".strip() if used and (names.count(name) > 1 if name else own) else name
         for name, group, own, used in zip(names, spread, groups, in_use, strict=True)
     ]
-
-
-def _declared_units(above: list[str], layout: Layout, in_use: list[bool]) -> dict[int, str]:
-    """Units given among the settings: a line of them under a key such as Y_Unit_Label, or XUNITS and YUNITS."""
-    used = [position for position, used in enumerate(in_use) if used and layout.fields[position].kind == "number"]
-    declared: dict[int, str] = {}
-    for line in above[-60:]:
-        found = re.match(
-            r'\W*(?P<axis>[xy]|vertical|horizontal)?[ _]?units?(?:[ _]label)?"?\s*[:=\t,;](?P<rest>.*)', line, re.I
-        )
-        if found and used:
-            units = [unit for unit in split(found["rest"], layout.separator) if unit]
-            axis = (found["axis"] or "").lower()
-            if axis in ("x", "horizontal"):
-                places = used[:1] if len(used) > 1 else []
-            else:
-                places = used[-len(units) :] if axis or len(units) >= len(used) - 1 else []
-            declared |= dict(zip(places, units, strict=False))
-    return declared

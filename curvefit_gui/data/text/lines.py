@@ -198,10 +198,19 @@ def _tidy(piece: bytes, encoding: str) -> bytes:
         piece = _COLOUR_CODE.sub(b"", piece)
     probe = (piece[:WHOLE_BYTES] if len(piece) <= WHOLE_BYTES else piece[:2000]).removesuffix(b"\r")
     if b"\r" in probe and probe.count(b"\r") != probe.count(b"\r\n"):
-        piece = piece.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        piece = _with_line_feeds(piece)
     if not piece.endswith(b"\n"):
         piece = piece.rstrip(b"\x1a\r") + b"\n"
     return _close_quotes(piece) if b'"' in piece else piece
+
+
+def _with_line_feeds(piece: bytes) -> bytes:
+    """CR, CR LF and CR CR LF each become LF. Unlike bytes.replace, numpy releases the GIL."""
+    codes = np.frombuffer(piece, np.uint8)
+    returns = codes == 13
+    spare = np.r_[returns[:-1] & (codes[1:] == 10), False]
+    spare[:-1] |= returns[:-1] & spare[1:]
+    return np.where(returns, np.uint8(10), codes)[~spare].tobytes()
 
 
 def _close_quotes(piece: bytes) -> bytes:

@@ -1,7 +1,9 @@
-"""Column names that a header lists, one per line or in brackets, instead of setting them over the columns."""
+"""Names and units that a header lists or declares, instead of setting them over the columns."""
 
 import re
 
+from curvefit_gui.data.text.cells import BLANKS, split
+from curvefit_gui.data.text.layout import Layout
 from curvefit_gui.data.units import split_unit
 
 _NUMBERED = re.compile(r"\W*(?P<key>[A-Za-z_ ]{0,20}?)[\s#_(\[]*(?P<number>\d{1,4})[\s:=,;.)\]-]+(?P<label>\S.*)")
@@ -10,6 +12,11 @@ _INTRODUCTION = re.compile(
     r"\W*(\w+ )?(columns?|fields?|variables?|signals?|channels?|loop_)\b[^\d]{0,20}", re.IGNORECASE
 )
 _UNIT = re.compile(r"\bunits?\s*[:=]\s*([^\s,;]+)", re.IGNORECASE)
+_SETTING = r'\W*(?:(?P<x>[xh]|horizontal)|(?P<y>[yv]|vertical))?[ _]?(?:{})"?\s*[:=\t,;]+(?P<entries>.*)'
+_UNITS_SETTING = re.compile(_SETTING.format("units?(?:[ _]?(?:label|name))?"), re.IGNORECASE)
+_NAMES_SETTING = re.compile(
+    _SETTING.format("(?:channel|trace|column|signal|(?<=[xy]))[ _]?(?:title|name|label)s?"), re.I
+)
 _LONGEST = 5_000
 
 
@@ -81,3 +88,29 @@ def _introduced(lines: list[str], count: int) -> tuple[list[str], range] | None:
             if all(labels[:count]) and not any(labels[count:]):
                 return [_label(label) for label in labels[:count]], range(position + 1, position + count + 1)
     return None
+
+
+def declared_names(above: list[str], layout: Layout, in_use: list[bool]) -> dict[int, str]:
+    """By field: names given among the settings, under a key such as ChannelTitle."""
+    return _declared(_NAMES_SETTING, above, layout, in_use)
+
+
+def declared_units(above: list[str], layout: Layout, in_use: list[bool]) -> dict[int, str]:
+    """By field: units given among the settings, under a key such as Y_Unit_Label, or XUNITS and YUNITS."""
+    return _declared(_UNITS_SETTING, above, layout, in_use)
+
+
+def _declared(setting: re.Pattern[str], above: list[str], layout: Layout, in_use: list[bool]) -> dict[int, str]:
+    used = [place for place, used in enumerate(in_use) if used and layout.fields[place].kind == "number"]
+    declared: dict[int, str] = {}
+    for line in above[-60:]:
+        if used and (found := setting.match(line)):
+            entries = [entry for entry in split(found["entries"], layout.separator) if entry]
+            if layout.separator == BLANKS and len(entries) > len(used):
+                continue
+            if found["x"]:
+                places = used[:1] if len(entries) == 1 < len(used) else []
+            else:
+                places = used[-len(entries) :] if found["y"] or len(entries) >= len(used) - 1 else []
+            declared |= dict(zip(places, entries, strict=False))
+    return declared

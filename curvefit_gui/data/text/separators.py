@@ -19,7 +19,7 @@ def choose_separator(sample: list[str], decimal: str | None) -> str:
     zeroed = joined.encode().translate(ZEROED).decode().split("\n")
     scores = {}
     for separator in _BY_PREFERENCE:
-        if separator in joined or separator in ("\t", BLANKS):
+        if separator in joined or separator == BLANKS:
             scores[separator], certain = _score(zeroed, separator)
             if certain and separator != BLANKS:
                 scores[separator] = float("inf")
@@ -28,7 +28,7 @@ def choose_separator(sample: list[str], decimal: str | None) -> str:
     if best == "," and '"' not in joined and _is_one_column(lines, decimal):
         return "\t"
     if best == "," == decimal and '"' not in joined:
-        return max((separator for separator in scores if separator != ","), key=scores.__getitem__)
+        return max((separator for separator in scores if separator != ","), key=scores.__getitem__, default=BLANKS)
     return best
 
 

@@ -7,21 +7,31 @@ lines that do not parse as such are examined. For the usual file, that parse is 
 from collections import Counter
 from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from curvefit_gui.arrays import Mask
+from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.parallel import in_order
-from curvefit_gui.data.text.blocks import Run
+from curvefit_gui.data.text.blocks import Run, is_row
 from curvefit_gui.data.text.body import Body, Numbers, ParsedPiece
-from curvefit_gui.data.text.cells import BLANKS, ZEROED, signature, weight
+from curvefit_gui.data.text.cells import BLANKS, ZEROED, count_values, signature, weight
 from curvefit_gui.data.text.layout import Layout, infer_layout
 from curvefit_gui.data.text.lines import Text
 from curvefit_gui.progress import report
 
 _KEPT_LINES = 150
-_CHUNK_LINES = 50_000
+_CHUNK_LINES = 10_000
+_FEW_LINES = 100
+
+
+class _Piece(NamedTuple):
+    runs: list[tuple[int, str]]
+    """Where each run stops, and its signature."""
+    first_lines: list[str]
+    holes: Indices
+    remarks: Indices
 
 
 class Survey:
@@ -44,12 +54,17 @@ class Survey:
             self.body = Body(text, infer_layout(rows, [], separator, decimal))
         middle = range(1, text.piece_count - 1) if self.body else range(0)
         self._examine(0)
-        for index, (runs, lines) in zip(middle, in_order(self._presume, middle, "Reading rows"), strict=True):
+        holes, remarks = [np.zeros(0, int)], [np.zeros(0, int)]
+        for index, found in zip(middle, in_order(self._presume, middle, "Reading rows"), strict=True):
             start = text.start(index)
-            for stop, letters in runs:
+            for stop, letters in found.runs:
                 self._add(start + stop, letters)
-            text.note_count(index, runs[-1][0])
-            self.typical |= enumerate(lines, start)
+            text.note_count(index, found.runs[-1][0])
+            self.typical |= enumerate(found.first_lines, start)
+            holes.append(start + found.holes)
+            remarks.append(start + found.remarks)
+        self.holes, self.remarks = np.concatenate(holes), np.concatenate(remarks)
+        """Single lines within runs that are no rows, and those of them that are not blank. See `_absorb`."""
         for index in range(len(middle) + 1, text.piece_count):
             report("Looking for the table", index / text.piece_count)
             self._examine(index)
@@ -76,24 +91,43 @@ class Survey:
         for row in range(0, len(lines), len(lines) // _KEPT_LINES + 1):
             self.typical[start + row] = lines[row].decode().rstrip("\r")
 
-    def _presume(self, index: int) -> tuple[list[tuple[int, str]], list[str]]:
-        """Where each run of a piece stops, with its signature, and the piece's first few lines."""
+    def _presume(self, index: int) -> _Piece:
         assert self.body is not None
         parsed = self.body.parse(index)
-        runs = [(parsed.count, self._pattern)]
+        first_lines = [line.decode().rstrip("\r") for line in self._text.piece(index)[:4000].split(b"\n")[:-1][:20]]
         rows = np.flatnonzero(_doubtful(parsed, self.body.layout))
-        if len(rows):
-            found = [
-                letters
-                for first in range(0, len(rows), _CHUNK_LINES)
-                for letters in self._signatures(self._text.gather(index, rows[first : first + _CHUNK_LINES]))
-            ]
-            spelt = list(dict.fromkeys([self._pattern, *found]))
-            codes = {letters: code for code, letters in enumerate(spelt)}
-            coded = np.zeros(parsed.count + 1, np.int32)
-            coded[rows], coded[-1] = list(map(codes.__getitem__, found)), -1
-            runs = [(last + 1, spelt[coded[last]]) for last in np.flatnonzero(coded[1:] != coded[:-1]).tolist()]
-        return runs, [line.decode().rstrip("\r") for line in self._text.piece(index)[:4000].split(b"\n")[:-1][:20]]
+        if not len(rows):
+            return _Piece([(parsed.count, self._pattern)], first_lines, rows, rows)
+        codes = {self._pattern: 0}
+        coded = np.zeros(parsed.count + 1, np.int32)
+        coded[-1] = -1
+        for first in range(0, len(rows), _CHUNK_LINES):
+            chunk = rows[first : first + _CHUNK_LINES]
+            found = self._signatures(self._text.gather(index, chunk))
+            coded[chunk] = [codes.setdefault(letters, len(codes)) for letters in found]
+        spelt = list(codes)
+        holes, remarks = _absorb(coded, spelt) if len(rows) > _FEW_LINES else (rows[:0], rows[:0])
+        runs = [(last + 1, spelt[coded[last]]) for last in np.flatnonzero(coded[1:] != coded[:-1]).tolist()]
+        return _Piece(runs, first_lines, holes, remarks)
+
+
+def _absorb(coded: Indices, spelt: list[str]) -> tuple[Indices, Indices]:
+    """Merges lone odd lines into the run around them, where they can neither end nor widen its table.
+
+    A double-spaced file would otherwise be millions of runs. Returns the merged lines that are no rows, and those of
+    them that hold text.
+    """
+    pattern = spelt[0]
+    lone = 1 + np.flatnonzero((coded[1:-1] != 0) & (coded[:-2] == 0) & (coded[2:] == 0))
+    rows = np.array([is_row(letters, pattern) for letters in spelt])
+    gaps = np.array([not count_values(letters) and len(letters) < max(len(pattern), 2) for letters in spelt]) & ~rows
+    holes = lone[gaps[coded[lone]]]
+    remarks = holes[np.array([bool(letters) for letters in spelt])[coded[holes]]]
+    # The first of each kind of row stays, as an example for the layout.
+    merged = np.delete(lone, np.unique(coded[lone], return_index=True)[1])
+    coded[merged[rows[coded[merged]]]] = 0
+    coded[holes] = 0
+    return holes, remarks
 
 
 def _doubtful(parsed: ParsedPiece, layout: Layout) -> Mask:
