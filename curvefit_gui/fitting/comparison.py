@@ -189,7 +189,7 @@ def rank(scores: Sequence[Score], folds: Folds) -> Comparison:
 
 def _standard_error(losses: Floats, sizes: Floats) -> float:
     """Of Σlosses/Σsizes, with folds as the independent units."""
-    count, total, scale = np.count_nonzero(sizes), sizes.sum(), np.abs(losses).max() or 1.0
+    count, total, scale = int(np.count_nonzero(sizes)), sizes.sum(), np.abs(losses).max() or 1.0
     deviations = (losses - sizes * (losses.sum() / total)) / scale
     return float(scale * np.linalg.norm(deviations) * sqrt(count / max(count - 1, 1)) / total)
 

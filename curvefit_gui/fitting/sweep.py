@@ -120,9 +120,11 @@ def sweep(fit: Fit, setting: Setting | str, values: Sequence[float] | None = Non
         for position in flexible_first:
             with _step(0, len(candidates)):
                 try:
-                    return fit_at(position)
+                    trial = fit_at(position)
                 except Error:
                     continue
+                _ = trial.estimate.matched_noise
+                return trial
         raise Error("None of these models can be fitted. Remove held values or points that they must pass through.")
 
     flexible_first = sorted(range(len(candidates)), key=lambda at: candidates[at].value)

@@ -100,7 +100,10 @@ def _effects(fit: Fit) -> tuple[float, tuple[Coefficient, ...]]:
 def _cells(row: Coefficient) -> list[Cell]:
     return [
         Cell(row.basis, swatch=term_colour(row.term_index), tooltip=f"{row.basis}\nTerm: {row.term}"),
-        *(Cell(rounded_to_error(value, row.std_error or abs(value) / 100), value) for value in (row.value, row.low, row.high)),
+        *(
+            Cell(rounded_to_error(value, row.std_error or abs(value) / 100), value)
+            for value in (row.value, row.low, row.high)
+        ),
         zero_mark(row),
         Cell(""),
     ]

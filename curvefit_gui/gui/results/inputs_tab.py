@@ -72,7 +72,7 @@ class ThumbnailPainter(QStyledItemDelegate):
                 QPen(dots, 3.5 if few else 2, c=Qt.PenCapStyle.RoundCap if few else Qt.PenCapStyle.SquareCap)
             )
             x, y = area.left() + area.width() * _shares(plot.x), area.bottom() - area.height() * _shares(plot.y)
-            painter.drawPointsNp(x, y)
+            painter.drawPointsNp(x, y)  # type: ignore[arg-type]
         painter.restore()
 
 

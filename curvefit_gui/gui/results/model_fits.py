@@ -57,8 +57,8 @@ class ModelFits(QObject):
             document.jobs.cancel(JOB)
             self._fitting = missing[0] if missing else None
             if self._fitting is not None:
-                fit = partial(fit_model, self._table, *self._fitting)
-                document.jobs.start(JOB, fit, self._record, self._record, "Fitting the other models")
+                refit = partial(fit_model, self._table, *self._fitting)
+                document.jobs.start(JOB, refit, self._record, self._record, "Fitting the other models")
         others = [
             (named.name, fit)
             for position, named in enumerate(work.models)

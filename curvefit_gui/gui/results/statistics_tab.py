@@ -12,7 +12,7 @@ from curvefit_gui.fitting.statistics import LABELS
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
 from curvefit_gui.gui.results.units import measured_unit, statistic_unit, with_unit
-from curvefit_gui.gui.widgets.labels import Message, TextLabel
+from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 from curvefit_gui.rounding import rounded
 
@@ -79,7 +79,7 @@ class StatisticsTab(ResultTab):
         if fit is None or fit.options.tolerance is None:
             self.verdict.say(None)
         else:
-            tone = "error" if fit.statistics["outside_tolerance"] else "good"
+            tone: Tone = "error" if fit.statistics["outside_tolerance"] else "good"
             self.verdict.say(_verdict(fit, fit.options.tolerance), tone if current else "muted")
 
     def _copy(self) -> None:

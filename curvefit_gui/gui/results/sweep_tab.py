@@ -104,11 +104,7 @@ class SweepTab(WorkingTab):
             asked = self.result[0]
             same = asked.fit.table is document.table and asked.setting == self._chosen()
             unedited = (asked.fit.asked, asked.fit.options) == (document.model, document.options)
-            if (
-                same
-                and asked.fit.table.preparation in (None, document.preparation)
-                and (unedited or self._in_use() is not None)
-            ):
+            if same and (unedited or self._in_use() is not None):
                 return asked
         fit, setting = document.current_fit, self._chosen()
         return Question(fit, setting) if fit and setting else None

@@ -63,7 +63,8 @@ class WorkingTab(ResultTab):
         self.content, self.message = QWidget(), Message()
         self.result: Any = None
         self._asked: Hashable | None = None
-        self._faded = QGraphicsOpacityEffect(self.content, opacity=STALE_OPACITY, enabled=False)
+        self._faded = QGraphicsOpacityEffect(self.content, opacity=STALE_OPACITY)
+        self._faded.setEnabled(False)
         self.content.setGraphicsEffect(self._faded)
         # Most refits end sooner than this, and fading for them would only flicker.
         self._fade_timer = QTimer(self, interval=FADE_DELAY_MS, singleShot=True)
@@ -91,8 +92,6 @@ class WorkingTab(ResultTab):
         if question == self._asked and question is not None:
             return
         self._stop()
-        if self.document.fit is None and self.result is not None:
-            self._show(None)
         if self.result is not None:
             self._fade_timer.start()
         if question is not None:
@@ -107,11 +106,16 @@ class WorkingTab(ResultTab):
         super().hideEvent(event)
         if self.document.jobs.is_running(self.job):
             self._stop()
+            self._show(None)
             self._outdated = True
 
-    def ask_again(self) -> None:
-        self._stop()
-        self.invalidate()
+    def invalidate(self) -> None:
+        # An old result may linger, faded, while it is watched. Unseen it would only hold memory, and mislead later.
+        unwatched = not self.isVisible() or self.document.fit is None
+        if unwatched and self.result is not None and (self._asked is None or self.question() != self._asked):
+            self._stop()
+            self._show(None)
+        super().invalidate()
 
     def _stop(self) -> None:
         self.document.jobs.cancel(self.job)

@@ -1,0 +1,99 @@
+import json
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.special import ndtri
+from statsmodels.tsa.stattools import acf
+
+import curvefit_gui as cf
+from curvefit_gui.fitting.diagnostics import cooks_distances, diagnose, standardised_coefficients, thumbnails
+
+
+def line(rows=80):
+    random = np.random.default_rng(2)
+    x, z = random.uniform(0, 10, (2, rows))
+    return {"x": x, "z": z, "y": 3 + 2 * x + random.normal(size=rows), "w": random.uniform(0.5, 4, rows)}
+
+
+def test_cooks_distances_agree_with_r(shared_data):
+    cases = json.loads((shared_data / "r/expected.json").read_text(encoding="utf-8"))
+    expected = next(case for case in cases if case["name"] == "cars_quadratic")["cooks_distances"]
+    fit = cf.fit(shared_data / "r/cars.csv", "dist ~ poly(speed, 2)")
+    np.testing.assert_allclose(cooks_distances(fit), expected, rtol=1e-9)
+
+
+def test_weighted_cooks_distances_agree_with_statsmodels():
+    data = line()
+    root = np.sqrt(data["w"])
+    peer = sm.OLS(root * data["y"], root[:, None] * np.vander(data["x"], 3)).fit()
+    found = cooks_distances(cf.fit(data, "y ~ poly(x, 2)", weights="w"))
+    np.testing.assert_allclose(found, peer.get_influence().cooks_distance[0], rtol=1e-8)
+
+
+def test_only_the_steering_row_is_marked_under_its_table_position():
+    data = line()
+    data["x"][40], data["y"][3] = 25, np.nan
+    found = diagnose(cf.fit(data, "y ~ x"))
+    assert found.table_rows[found.influential].tolist() == [40]
+    assert diagnose(cf.fit(data, "y ~ x", robust="bisquare")).influential_count == 0
+
+
+@pytest.mark.parametrize("rows", [80, 70_000])
+def test_distribution_and_autocorrelation_use_every_row(rows):
+    fit = cf.fit(line(rows), "y ~ x")
+    found = diagnose(fit)
+    np.testing.assert_allclose(
+        found.autocorrelation, acf(fit.residuals, nlags=int(10 * np.log10(rows)))[1:], atol=1e-12
+    )
+    assert found.histogram.counts.tolist() == np.histogram(fit.residuals, found.histogram.edges)[0].tolist()
+    normal, ordered = found.quantiles
+    ranks = np.searchsorted(np.sort(fit.residuals), ordered)
+    np.testing.assert_allclose(normal, ndtri((ranks + 0.5) / rows))
+    assert ranks[[0, -1]].tolist() == [0, rows - 1]
+    intercept, slope = found.quantile_line
+    np.testing.assert_allclose(intercept + slope * ndtri([0.25, 0.75]), np.quantile(fit.residuals, [0.25, 0.75]))
+
+
+def test_the_drawn_rows_are_few_and_keep_the_extremes():
+    fit = cf.fit(line(100_000), "y ~ x")
+    drawn, order = set(diagnose(fit).table_rows.tolist()), np.argsort(fit.residuals)
+    assert len(drawn) < 3000
+    assert drawn >= {*order[:50], *order[-50:], *np.argsort(cooks_distances(fit))[-50:]}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("y", [[5.0], [1.0, 2.0], [4.0] * 9, list(range(9))])
+def test_exact_fits_mark_nothing(y):
+    found = diagnose(cf.fit({"x": np.arange(len(y)), "y": y}, "y ~ x"))
+    assert found.influential_count == 0
+    assert found.histogram.counts.sum() == len(y)
+
+
+def test_standardised_coefficients_are_those_of_standardised_columns():
+    data = line()
+    columns = np.column_stack([data["y"], data["x"], data["x"] ** 2, data["z"]])
+    scaled = (columns - columns.mean(axis=0)) / columns.std(axis=0)
+    peer = sm.OLS(scaled[:, 0], sm.add_constant(scaled[:, 1:])).fit()
+    found = standardised_coefficients(cf.fit(data, "y ~ poly(x, 2) + z", intervals="analytic"))
+    assert [row.basis for row in found] == ["x", "x^2", "z"]
+    np.testing.assert_allclose([row.value for row in found], peer.params[1:], rtol=1e-8)
+    np.testing.assert_allclose([(row.low, row.high) for row in found], peer.conf_int()[1:], rtol=1e-8)
+
+
+def test_one_weighted_input_far_from_zero_gives_its_correlation():
+    data = line()
+    covariance = np.cov(data["x"], data["y"], aweights=data["w"])
+    (found,) = standardised_coefficients(cf.fit(data | {"x": data["x"] + 1e8}, "y ~ x", weights="w"))
+    assert found.value == pytest.approx(covariance[0, 1] / np.sqrt(np.prod(np.diag(covariance))))
+
+
+def test_thumbnails_follow_the_included_rows():
+    data = line(20_000) | {"label": np.full(20_000, "a"), "empty": np.full(20_000, np.nan)}
+    found = thumbnails(cf.fit(data, "y ~ x", where="z < 5").table, "y")
+    kept = data["z"] < 5
+    assert [plot.name for plot in found] == ["x", "z", "w", "empty"]
+    assert found[0].correlation == pytest.approx(np.corrcoef(data["x"][kept], data["y"][kept])[0, 1])
+    assert found[1].x.max() == data["z"][kept].max()
+    assert [len(plot.x) > 0 for plot in found] == [True, True, True, False]
+    assert len(found[0].x) < 1300

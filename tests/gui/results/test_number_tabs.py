@@ -1,0 +1,140 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QMenu
+
+from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.gui.results.statistics_tab import MEANINGS
+from curvefit_gui.model import parse_formula
+from tests.gui.driving import open_columns, settle, wave
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def texts(table, column):
+    return [row[column].text for row in table.cells.rows]
+
+
+def middle(table, row):
+    return table.visualRect(table.cells.index(row, 1)).center()
+
+
+@pytest.fixture
+def line(qtbot, document, tabs, tmp_path):
+    x = np.linspace(-1, 1, 60)
+    y = 3 + 2 * x + 0.1 * np.random.default_rng(0).normal(size=60)
+    open_columns(qtbot, document, tmp_path, "y ~ poly(x, 2)", **{"x (s)": x, "y (V)": y})
+    return x, y
+
+
+def test_every_tab_is_calm_and_small_with_nothing_open(tabs, visit):
+    asked = []
+    tabs.wants_room.connect(asked.append)
+    assert tabs.residuals.content is None
+    for index in range(1, tabs.count()):
+        visit(tabs.widget(index))
+        assert tabs.widget(index).minimumSizeHint().width() < 600
+    assert asked == [False, False, True, True, False, True, True]
+    assert not tabs.coefficients.copy_button.isEnabled()
+
+
+def test_coefficients_are_marked_and_copied_in_full(qtbot, tabs, line):
+    tab = tabs.coefficients
+    assert texts(tab.table, 0) == ["1", "x", "x^2"]
+    assert texts(tab.table, 5) == ["", "", "○ includes 0"]
+    qtbot.mouseClick(tab.copy_button, LEFT)
+    copied = [float(row.split("\t")[2]) for row in QGuiApplication.clipboard().text().splitlines()[1:]]
+    np.testing.assert_allclose(copied, np.polyfit(*line, 2)[::-1], rtol=1e-11)
+
+
+def test_a_double_click_holds_and_the_keyboard_releases(qtbot, document, tabs, line):
+    tab = tabs.coefficients
+    qtbot.mouseClick(tab.table.viewport(), LEFT, pos=middle(tab.table, 2))
+    qtbot.mouseDClick(tab.table.viewport(), LEFT, pos=middle(tab.table, 2))
+    qtbot.keyClicks(QApplication.focusWidget(), "oops")
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    assert tab.editor.message.isVisible()
+    assert not document.options.hold
+    tab.editor.value.selectAll()
+    qtbot.keyClicks(QApplication.focusWidget(), "1/4")
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    assert not tab.editor.isVisible()
+    settle(qtbot, document)
+    x, y = line
+    expected = [*np.polyfit(x, y - x**2 / 4, 1)[::-1], 0.25]
+    assert [row.value for row in document.fit.coefficients] == pytest.approx(expected)
+    assert texts(tab.table, 5)[2] == "held"
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    qtbot.keyClick(tab.editor.release, Qt.Key.Key_Space)
+    assert document.options.hold == ()
+
+
+def test_the_menu_releases_a_hold_that_was_named_by_its_basis(qtbot, document, tabs, line):
+    document.set_options("Hold", hold={"x^2": 0, "1": 3})
+    settle(qtbot, document)
+    table = tabs.coefficients.table
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.RightButton, pos=middle(table, 2))
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, middle(table, 2), table.mapToGlobal(middle(table, 2)))
+    QApplication.sendEvent(table.viewport(), event)
+    qtbot.keyClick(tabs.coefficients.findChild(QMenu), Qt.Key.Key_R)
+    assert document.options.hold == (("1", 3.0),)
+
+
+def test_stale_numbers_are_grey_and_cannot_be_copied(qtbot, document, tabs, line):
+    tab = tabs.coefficients
+    document.drag_to(parse_formula("y ~ x"))
+    assert tab.table.palette().color(QPalette.ColorRole.Text).alphaF() < 0.5
+    assert not tab.copy_button.isEnabled()
+    document.end_drag()
+    settle(qtbot, document)
+    assert tab.table.palette().color(QPalette.ColorRole.Text).alphaF() == 1
+    assert texts(tab.table, 0) == ["1", "x"]
+
+
+def test_peaks_are_listed_with_units(qtbot, document, tabs, line):
+    assert not tabs.coefficients.quantities.isVisible()
+    document.set_model(parse_formula("y ~ rbf(x, centers=[0.5], width=0.3)"), "Peak")
+    settle(qtbot, document)
+    assert tabs.coefficients.quantities.isVisible()
+    assert texts(tabs.coefficients.quantities, 0) == [
+        "peak 1 centre (s)",
+        "peak 1 height (V)",
+        "peak 1 FWHM (s)",
+        "peak 1 area (V·s)",
+    ]
+
+
+def test_an_unsound_fit_is_flagged(qtbot, document, tabs, line):
+    assert not tabs.coefficients.warning.isVisible()
+    document.set_model(parse_formula("y = a*b*x + c"), "Equation")
+    settle(qtbot, document)
+    assert "Do not rely" in tabs.coefficients.warning.text()
+
+
+def test_the_export_button_runs_its_action(qtbot, tabs, line):
+    action = QAction("Export coefficients", tabs)
+    tabs.set_export_action(action)
+    with qtbot.waitSignal(action.triggered):
+        qtbot.mouseClick(tabs.coefficients.export_button, LEFT)
+
+
+def test_every_statistic_has_a_place():
+    assert sorted(key for group in MEANINGS.values() for key in group) == sorted(LABELS)
+
+
+def test_statistics_give_units_and_a_verdict(qtbot, document, tabs, visit, line):
+    tab = visit(tabs.statistics)
+    errors = line[1] - np.polyval(np.polyfit(*line, 2), line[0])
+    assert [cell.text for cell in tab.tables["Errors"].cells.rows[0]] == ["RMSE (V)", f"{errors.std():.4g}"]
+    for tolerance, start in ((1, "✓ Pass"), (0.1, f"✗ Fail: {np.sum(np.abs(errors) > 0.1)} of 60")):
+        document.set_options("Tolerance", tolerance=tolerance)
+        settle(qtbot, document)
+        assert tab.verdict.text().startswith(start)
+
+
+def test_notices_are_counted_while_hidden(qtbot, document, tabs, visit, tmp_path):
+    open_columns(qtbot, document, tmp_path, "y ~ x", **wave())
+    assert tabs.tabText(tabs.indexOf(tabs.notices)) == "Notices (1)"
+    assert tabs.notices.text.toPlainText() == ""
+    assert "misses a trend" in visit(tabs.notices).text.toPlainText()
