@@ -23,6 +23,8 @@ class Equalities:
     matrix: Floats
     values: Floats
     descriptions: list[tuple[str, str]]
+    offset_sizes: Floats | float = 0.0
+    """The size of what equations have already taken from each value, against which the remainder is only rounding."""
 
     def restrict(self, base: Floats, directions: Floats) -> tuple[Floats, Floats]:
         """The part of base + directions·φ that meets the equalities, in the same form."""
@@ -34,7 +36,7 @@ class Equalities:
         rank = int(np.sum(values > 1e-10))
         wanted = (self.values - self.matrix @ base) / sizes
         base = base + directions @ right[:rank].T @ (left[:, :rank].T @ wanted / values[:rank])
-        scale = np.abs(self.matrix) @ np.abs(base) + np.abs(self.values)
+        scale = np.abs(self.matrix) @ np.abs(base) + np.abs(self.values) + self.offset_sizes
         missed = np.abs(self.matrix @ base - self.values) > 1e-7 * (
             scale + 1e-6 * np.abs(self.matrix).sum(1) * np.abs(base).max()
         )
@@ -83,7 +85,10 @@ def equalities(design: Design, options: FitOptions) -> Equalities | None:
             descriptions.append((f"hold {holdable[key][0]} at {spell_number(value)}", "hold"))
     if not rows:
         return None
-    return Equalities(np.array(rows), np.array(values) * (design.about is None), descriptions)
+    sizes = np.zeros(len(rows))
+    if options.through and any(isinstance(term, Equation) for term in design.model.active):
+        sizes[: len(options.through)] = np.abs(design.rows.response[design.rows.sample]).max()
+    return Equalities(np.array(rows), np.array(values) * (design.about is None), descriptions, sizes)
 
 
 def hold_key(term: int, row: int) -> str:
