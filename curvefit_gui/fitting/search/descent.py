@@ -19,12 +19,12 @@ class _Arrived(Exception):
     pass
 
 
-def descend(trial: Trial, axes: Axes, tolerance: float, rounds: int = 10) -> Trial:
-    """The trial at the nearest minimum, or the best one met in `rounds` times `STEPS` steps."""
+def descend(trial: Trial, axes: Axes, tolerance: float, rounds: int = 10, steps: int = STEPS) -> Trial:
+    """The trial at the nearest minimum, or the best one met in `rounds` times `steps` steps."""
     if not len(trial.values):
         return trial
     for _ in range(rounds):
-        run = _Run(trial, axes, tolerance)
+        run = _Run(trial, axes, tolerance, steps)
         trial = run.best
         if run.arrived or run.first.cost - trial.cost <= max(tolerance * trial.variance, 1e-15 * trial.cost):
             break
@@ -52,7 +52,7 @@ class _Run:
     Its own scaling would depend on where zero is, and so treat epoch seconds differently from elapsed ones.
     """
 
-    def __init__(self, start: Trial, axes: Axes, tolerance: float) -> None:
+    def __init__(self, start: Trial, axes: Axes, tolerance: float, steps: int) -> None:
         from scipy.optimize import least_squares
 
         self.coordinates = coordinates = Coordinates(start.objective, axes, start.values)
@@ -74,7 +74,7 @@ class _Run:
         with suppress(_Arrived, np.linalg.LinAlgError):
             self._jacobian(self.origin)
             least_squares(
-                self._residuals, self.origin, self._jacobian, bounds, ftol=1e-15, xtol=1e-12, gtol=None, max_nfev=STEPS
+                self._residuals, self.origin, self._jacobian, bounds, ftol=1e-15, xtol=1e-12, gtol=None, max_nfev=steps
             )
 
     def _variables(self, position: Floats) -> Floats:

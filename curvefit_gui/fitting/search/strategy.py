@@ -1,33 +1,202 @@
-"""The order of a search."""
+"""The order of a search: start, descend, try rival places for each term, and settle on all the rows."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from curvefit_gui import progress
 from curvefit_gui.errors import Error
+from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.fitting.robust import robust_scale
 from curvefit_gui.fitting.rows import Rows
+from curvefit_gui.fitting.search import equations, knots, peaks, periods
+from curvefit_gui.fitting.search.background import Background
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
-from curvefit_gui.fitting.search.descent import FINE, descend, promised_gain
-from curvefit_gui.fitting.search.objective import Objective
-from curvefit_gui.model import Model
+from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend
+from curvefit_gui.fitting.search.identity import natural
+from curvefit_gui.fitting.search.objective import Objective, Trial, moving
+from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced, without_spikes
+from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
+from curvefit_gui.fitting.search.verdict import standard_errors, verdict
+from curvefit_gui.model import Equation, Fourier, Model, Rbf, Spline, Term
+
+SEARCH_ROWS = 4096
+"""Twice as many rows or more are reduced to this many. A cycle is sought in a sample four times as large."""
+LARGE_TOLERANCE = 1e-6
+"""On many rows, stop within a thousandth of a standard error."""
+
+# Each has rivals(asked, term, background), and all but knots have start(asked, term, background).
+PROPOSERS: dict[type, Any] = {Equation: equations, Fourier: periods, Rbf: peaks, Spline: knots}
+
+UNDEFINED = "The equation is undefined at some rows with these parameter values. Change them, or leave those rows out."
 
 
 @dataclass(frozen=True)
 class Found:
     model: Model
+    """Resolved, with every free parameter at the optimum."""
     notices: tuple[str, ...]
     converged: bool
 
 
 def search(model: Model, rows: Rows, options: FitOptions) -> Found:
-    model = replace(model, terms=tuple(term.resolve(rows.points) if term.enabled else term for term in model.terms))
-    objective, axes = Objective(model, rows, options), Axes(rows.points)
+    """`model` is bound to the table, and the holds in `options` are settled. The same input gives the same result."""
     with np.errstate(all="ignore"):
-        trial = objective.at(np.nan_to_num(objective.values_in(model), nan=1.0))
+        return _Search(model, rows, options).run()
+
+
+def _has_start(term: Term) -> bool:
+    """Knots at quantiles are a fair start; evenly spaced peaks are not."""
+    return isinstance(term, Spline) or all(
+        each.value is not None or each.name.startswith("width ") for each in moving(term)
+    )
+
+
+class _Search:
+    def __init__(self, asked: Model, rows: Rows, options: FitOptions) -> None:
+        self.asked, self.rows, self.options = asked, rows, options
+        self.model = replace(asked, terms=tuple(t.resolve(rows.points) if t.enabled else t for t in asked.terms))
+        self.axes, self.notices = Axes(rows.points), list[str]()
+        self.searched = [at for at, term in enumerate(asked.terms) if term.enabled and moving(term)]
+        self.pool = can_pool(asked)
+        count = max(SEARCH_ROWS * (4 if oscillates(asked) else 1), 8 * asked.size)
+        self.few = reduced(rows, count, self.pool and not options.robust)
+        pins = pinned_points(asked, options) if options.through else None
+        self.objective = Objective(
+            self.model, without_spikes(self.few) if options.robust else self.few, options, {}, pins
+        )
+
+    def run(self) -> Found:
+        given = self._given()
+        trial = given and self._if_already_best(given)
         if trial is None:
-            raise Error("The equation is undefined at its start values. Give others.")
-        trial = descend(trial, axes, FINE)
-        coordinates = Coordinates(objective, axes, trial.values)
-        converged = not len(trial.values) or promised_gain(trial, coordinates, coordinates.start) < trial.variance
-    return Found(trial.model, () if converged else ("The search did not converge.",), converged)
+            trial = self._settled(self._explored(self._started()), given)
+        faults, remarks = verdict(trial, self.axes)
+        model = replace(trial.model, terms=tuple(map(_ascending, trial.model.terms)))
+        return Found(model, (*faults, *self.notices, *remarks), not faults)
+
+    def _given(self) -> Trial | None:
+        """The trial at the user's own values, if there is one for every parameter."""
+        if any(each.value is None for at in self.searched for each in moving(self.asked.terms[at])):
+            return None
+        return self.objective.at(self.objective.values_in(self.model))
+
+    def _if_already_best(self, given: Trial) -> Trial | None:
+        """Values to which a descent returns came from an earlier search, and need no new one."""
+        if not self.searched:
+            return settle(given, self.rows, self.axes, FINE)
+        if self.few is not self.rows or self._distance(given, given.values) is None:
+            return None
+        plain = not (self.options.robust or self.options.through or chosen_strengths(given))
+        if plain and descend(given, self.axes, ROUGH, rounds=1, steps=4).cost < given.cost - ROUGH * given.variance:
+            return None
+        trial = settle(given, self.rows, self.axes, FINE)
+        distance = trial and self._distance(trial, given.values)
+        return trial if distance is not None and distance < 3e-3 else None
+
+    def _distance(self, trial: Trial, values: Any) -> float | None:
+        """In standard errors; None on a plateau, where nothing moves because nothing has any effect."""
+        errors = standard_errors(trial)
+        reach = Coordinates(trial.objective, self.axes, trial.values).reach
+        for position, own in trial.objective.slices.items():
+            if isinstance(self.model.terms[position], Spline):
+                reach[own] = np.inf
+        if not np.all(errors <= 100 * reach):
+            return None
+        return float(np.linalg.norm(trial.jacobian @ (trial.values - values)) / np.sqrt(trial.variance))
+
+    def _background(self, trial: Trial, position: int) -> Background:
+        return Background(trial, position, self.objective.rows, self.axes, self.pool)
+
+    def _partial(self, model: Model, missing: list[int]) -> Trial | None:
+        terms = tuple(replace(term, enabled=False) if at in missing else term for at, term in enumerate(model.terms))
+        objective = Objective(replace(model, terms=terms), self.objective.rows, FitOptions())
+        return objective.at(objective.values_in(model))
+
+    def _started(self) -> Trial:
+        """Terms without a start get one, each against those placed before it; then rough starts are sharpened."""
+        model = self.model
+        missing = [at for at in self.searched if not _has_start(self.asked.terms[at])]
+        if self._partial(model, missing) is None:
+            self._forget_starts()
+            model, missing = self.model, [at for at in self.searched if not _has_start(self.asked.terms[at])]
+        self.unaided = [at for at in missing if all(each.value is None for each in moving(self.asked.terms[at]))]
+        # A baseline has to be there before peaks can be told from it.
+        missing.sort(key=lambda at: not isinstance(model.terms[at], Equation))
+        rough = [at for at in self.searched if at not in missing and isinstance(model.terms[at], Rbf | Fourier)]
+        for position in [*missing, *rough]:
+            progress.report("Finding start values")
+            if (others := self._partial(model, [*missing, position])) is None:
+                raise Error(UNDEFINED)
+            term = model.terms[position]
+            term = PROPOSERS[type(term)].start(self.asked.terms[position], term, self._background(others, position))
+            model, missing = model.with_term(position, term), [at for at in missing if at != position]
+        if (trial := self.objective.at(self.objective.values_in(model))) is None:
+            raise Error(UNDEFINED, "through" if self.options.through else None)
+        if strengths := chosen_strengths(trial):
+            trial = replace(self.objective, strengths=strengths).at(trial.values) or trial
+        return trial
+
+    def _forget_starts(self) -> None:
+        for position in self.searched:
+            if isinstance(term := self.asked.terms[position], Equation):
+                blank = tuple(each if each.fixed else replace(each, value=None) for each in term.parameters)
+                self.asked = self.asked.with_term(position, replace(term, parameters=blank))
+        self.notices.append(
+            "The equation is undefined at some rows with the given start values, so they were not used."
+        )
+
+    def _explored(self, trial: Trial) -> Trial:
+        only = self.searched[0] if len(self.searched) == 1 else None
+        if only is None or not isinstance(self.model.terms[only], Spline) or self.asked.terms[only].count is None:  # type: ignore[attr-defined]
+            trial = descend(trial, self.axes, ROUGH, rounds=3)
+        if only in self.unaided:
+            return trial
+        for _ in range(3 if only is None else 1):
+            before = trial
+            for position in self.searched:
+                term = trial.model.terms[position]
+                rivals = PROPOSERS[type(term)].rivals(
+                    self.asked.terms[position], term, self._background(trial, position)
+                )
+                trial = self._best(trial, position, rivals)
+                if isinstance(term := trial.model.terms[position], Spline):
+                    trial = self._best(trial, position, knots.nudged(term, self._background(trial, position)))
+            if trial.cost > before.cost - trial.variance:
+                break
+        return trial
+
+    def _best(self, trial: Trial, position: int, rivals: list[Term]) -> Trial:
+        best, objective = trial, trial.objective
+        for term in rivals:
+            if rival := objective.at(objective.values_in(trial.model.with_term(position, term))):
+                rival = descend(rival, self.axes, ROUGH, rounds=1)
+                best = rival if rival.cost < best.cost - 1e-6 * best.variance else best
+        return best
+
+    def _settled(self, trial: Trial, given: Trial | None) -> Trial:
+        trial = natural(trial, self.asked)
+        large = self.few is not self.rows
+        found = settle(trial, self.few, self.axes, ROUGH if large else FINE) or trial
+        if self.options.robust and given and (own := settle(given, self.few, self.axes, ROUGH if large else FINE)):
+            # A burst of outliers can mislead the search, and not a good start.
+            scales = [robust_scale(weighted_residuals(each, self.few)) for each in (own, found)]
+            found = own if scales[0] < 0.95 * scales[1] else found
+        if not large:
+            return found
+        if given and not self.options.robust:
+            # The summary can miss a narrow feature that the start is on; and an earlier optimum is nearer still.
+            whole = replace(found.objective, rows=self.rows)
+            both = [each for values in (found.values, given.values) if (each := whole.at(values))]
+            found = min(both, key=lambda each: each.cost, default=found)
+        if (polished := settle(found, self.rows, self.axes, LARGE_TOLERANCE)) is None:
+            raise Error(f"{UNDEFINED} Bounds can keep the search away from such values.")
+        return polished
+
+
+def _ascending(term: Term) -> Term:
+    if isinstance(term, Spline) and term.enabled and term.needs_search:
+        return term.with_free_values(sorted(term.knots[index] for index in term.free_indices))
+    return term

@@ -1,0 +1,138 @@
+"""Proposing knots: each one, and each pair of neighbours, is taken out and put back at the best of many places."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from curvefit_gui import progress
+from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.search.background import Background
+from curvefit_gui.model import Spline
+
+SEARCH_ROWS = 1024
+PLACES = 96
+RESTARTS = 8
+
+
+class Hinges:
+    """A knot at k adds max(x − k, 0)^degree to a spline, so placing knots among `places` is choosing columns.
+
+    One QR reduces the rows to as many as there are places. After that a move costs a few small products.
+    """
+
+    def __init__(self, term: Spline, background: Background, places: Floats) -> None:
+        points, constant = background.rows.points, background.trial.objective.model.constant
+        x, (low, high) = points(term.argument), points.extent(term.argument)
+        self.places, self.gap = places, background.axes(term.argument).knot_room(term.knot_count)[2]
+        locked = tuple(term.knots[index] for index in term.locked)
+        bare = replace(term, knots=locked, locked=(), free=False).basis(points, constant)
+        assert bare.reduction is not None
+        background = background.including(bare.reduction.T @ bare.columns(points))
+        along, at = (x - low) / (high - low), ((places - low) / (high - low))[:, None]
+        hinges = ramps = np.maximum(along - at, 0)
+        for _ in range(term.degree - 1):
+            hinges = hinges * ramps
+        if term.natural and term.degree > 2:
+            hinges = hinges - (1 - at) ** (term.degree - 2) * along**term.degree
+        factor = np.linalg.qr(np.vstack([background.project(hinges), background.target]).T, mode="r").T
+        self.columns = factor[:-1] / np.maximum(np.linalg.norm(factor[:-1], axis=1, keepdims=True), 1e-300)
+        self.target = factor[-1]
+        self.crowded = np.abs(places - places[:, None]) < 0.99 * self.gap
+
+    def _beside(self, kept: list[int]) -> tuple[Floats, Floats]:
+        space = np.linalg.qr(self.columns[kept].T)[0]
+        return self.columns - (self.columns @ space) @ space.T, self.target - space @ (self.target @ space)
+
+    def cost(self, chosen: list[int]) -> float:
+        return float(np.sum(self._beside(chosen)[1] ** 2))
+
+    def with_one_more(self, kept: list[int]) -> tuple[list[int], float]:
+        columns, residuals = self._beside(kept)
+        gains = (columns @ residuals) ** 2 / (np.einsum("ij,ij->i", columns, columns) + 1e-22)
+        gains[self.crowded[kept].any(axis=0)] = -np.inf
+        best = int(gains.argmax())
+        return sorted([*kept, best]), float(residuals @ residuals - gains[best])
+
+    def with_two_more(self, kept: list[int]) -> tuple[list[int], float]:
+        """Two knots together can make a step or a bump where neither helps alone."""
+        columns, residuals = self._beside(kept)
+        columns /= np.sqrt(np.einsum("ij,ij->i", columns, columns) + 1e-22)[:, None]
+        columns[self.crowded[kept].any(axis=0)] = 0
+        pulls, overlaps = columns @ residuals, columns @ columns.T
+        gains = pulls[:, None] ** 2 + (pulls - overlaps * pulls[:, None]) ** 2 / (1 + 1e-10 - overlaps**2)
+        gains[self.crowded] = 0
+        first, second = divmod(int(gains.argmax()), len(gains))
+        chosen = sorted([*kept, first, second])
+        return chosen, self.cost(chosen) if len(set(chosen)) == len(chosen) else np.inf
+
+    def exchanged(self, chosen: list[int], seen: set[tuple[int, ...]]) -> tuple[float, list[int]]:
+        """Until no move helps, or the layout is one that an earlier start passed through."""
+        cost, count, pairs = self.cost(chosen), len(chosen), False
+        for _ in range(30):
+            progress.report("Moving knots")
+            before = cost
+            for index in range(count - pairs):
+                kept = chosen[:index] + chosen[index + 1 + pairs :]
+                moved, new_cost = self.with_two_more(kept) if pairs else self.with_one_more(kept)
+                if new_cost < cost * (1 - 1e-9):
+                    chosen, cost = moved, new_cost
+            stalled = cost > before * (1 - 1e-4)
+            if stalled and (pairs or tuple(chosen) in seen):
+                break
+            if stalled:
+                seen.add(tuple(chosen))
+            pairs = stalled
+        return cost, chosen
+
+
+def _free_knots(term: Spline) -> Floats:
+    return np.sort(np.array(term.knots)[term.free_indices])
+
+
+def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
+    """The best few layouts from the present one, from knots added one by one, and from scattered starts."""
+    background, knots = background.thinned(SEARCH_ROWS), _free_knots(term)
+    axis, count = background.axes(term.argument), len(knots)
+    low, high, _ = axis.knot_room(term.knot_count)
+    shares = np.linspace(0, 1, min(max(PLACES, 6 * count), 360))
+    by_rank = np.interp(shares * (len(axis.distinct) - 1), np.arange(len(axis.distinct)), axis.distinct)
+    # Half as many again go evenly across the range, where the rows are unevenly spread.
+    evenly = axis.distinct[0] + shares[::2] * axis.span
+    lonely = np.abs(evenly[:, None] - by_rank).min(axis=1) > axis.span / len(shares)
+    places = np.unique(np.clip(np.r_[by_rank, evenly[lonely], knots], low, high))
+    if len(places) < 2 * count + 1 or len(axis.distinct) <= term.size + 1:
+        return []
+    hinges, random = Hinges(term, background, places), np.random.default_rng(0)
+    greedy: list[int] = []
+    for _ in range(count):
+        greedy = hinges.with_one_more(greedy)[0]
+    starts = [np.abs(places - knots[:, None]).argmin(axis=1).tolist(), greedy]
+    restarts = 0 if count == 1 else min(RESTARTS, 80 // count)
+    starts += [sorted(random.choice(len(places), count, replace=False).tolist()) for _ in range(restarts)]
+    seen: set[tuple[int, ...]] = set()
+    ends = sorted(hinges.exchanged(chosen, seen) for chosen in starts)
+    layouts: list[Floats] = []
+    for cost, chosen in ends:
+        distinct = all(np.abs(places[chosen] - other).max() > 1.5 * axis.span / len(shares) for other in layouts)
+        if distinct and cost < 1.1 * ends[0][0] + 10 * background.variance(ends[0][0]):
+            layouts.append(places[chosen])
+    return [term.with_free_values(layout.tolist()) for layout in layouts[: 4 if count <= 12 else 2]]
+
+
+def nudged(term: Spline, background: Background) -> list[Spline]:
+    """The best layout among places close to the present knots.
+
+    With straight pieces the sum of squares has a corner at every row, and so many small minima beside the best one.
+    """
+    knots, axis = _free_knots(term), background.axes(term.argument)
+    if term.degree > 1 or len(background.rows) > 4 * SEARCH_ROWS or len(axis.distinct) <= term.size + 1:
+        return []
+    low, high, _ = axis.knot_room(term.knot_count)
+    ranks, reach = np.arange(len(axis.distinct)), max(min(PLACES // (2 * len(knots)), 12), 2)
+    nearby = np.rint(np.interp(knots, axis.distinct, ranks))[:, None] + np.arange(-reach, reach) + 0.5
+    places = np.unique(np.clip(np.r_[np.interp(nearby.ravel(), ranks, axis.distinct)], low, high))
+    if len(places) < 2 * len(knots) + 1:
+        return []
+    hinges = Hinges(term, background, places)
+    chosen = hinges.exchanged(np.abs(places - knots[:, None]).argmin(axis=1).tolist(), set())[1]
+    return [term.with_free_values(places[chosen].tolist())]

@@ -1,0 +1,199 @@
+"""Proposing centres and widths: peaks are picked from the residuals, split, and swapped for better ones."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from curvefit_gui.arrays import Floats, Mask
+from curvefit_gui.fitting.search.background import SIGNIFICANT, Background, orthonormal
+from curvefit_gui.fitting.search.swarm import Family, Swarm, fly
+from curvefit_gui.model import Rbf
+
+SEARCH_ROWS = 2048
+
+
+class Peaks(Family):
+    """Some of a term's peaks, named by their slots in it. θ is their centres and then their widths."""
+
+    def __init__(self, term: Rbf, background: Background, slots: Sequence[int]) -> None:
+        self.x, self.gaussian = background.rows.points(term.argument), term.shape == "gaussian"
+        low, high = background.axes(term.argument).peak_bounds(term.size)
+        given, chosen = np.r_[term.centers, term.widths], np.r_[slots, np.add(slots, term.size)].astype(int)
+        self.low, self.high = (np.where(term.free_mask, bound, given)[chosen] for bound in (low, high))
+        self.count = len(slots)
+
+    def _shapes(self, values: Floats) -> tuple[Floats, Floats]:
+        distances = (self.x - values[:, : self.count, None]) / values[:, self.count :, None]
+        squares = distances * distances
+        return distances, np.exp(np.maximum(-0.5 * squares, -200.0)) if self.gaussian else 1 / (1 + squares)
+
+    def columns(self, values: Floats) -> Floats:
+        return self._shapes(values)[1]
+
+    def tangents(self, values: Floats, coefficients: Floats) -> Floats:
+        distances, peaks = self._shapes(values)
+        by_centre = distances * (peaks if self.gaussian else 2 * peaks**2)
+        by_centre *= (coefficients / values[:, self.count :])[..., None]
+        return np.concatenate([by_centre, by_centre * distances], axis=1)
+
+    def reach(self, values: Floats) -> Floats:
+        widths = values[:, self.count :]
+        return np.hstack([widths, 0.6 * widths])
+
+
+class Layout(NamedTuple):
+    slots: tuple[int, ...]
+    places: Floats
+    """(2, peaks): centres and widths."""
+    heights: Floats
+    cost: float
+    residuals: Floats
+
+
+class Picker:
+    def __init__(self, term: Rbf, background: Background) -> None:
+        self.term, self.background = term, background.thinned(SEARCH_ROWS)
+        self.x = self.background.rows.points(term.argument)
+        self.order, self.axis = np.argsort(self.x, kind="stable"), background.axes(term.argument)
+        self.every = tuple(range(term.size))
+        self.places = np.array([term.centers, term.widths])
+        self.effort = 3 if term.size <= 8 else 1
+
+    def family(self, slots: Sequence[int]) -> Peaks:
+        return Peaks(self.term, self.background, slots)
+
+    def flown(self, slots: Sequence[int], starts: Sequence[Floats], steps: int = 20) -> list[Layout]:
+        """Where each start ends, best first."""
+        if not slots:
+            target = self.background.target
+            return [Layout((), np.empty((2, 0)), np.empty(0), float(target @ target), target)]
+        swarm: Swarm = fly(self.family(slots), self.background, np.reshape(starts, (len(starts), -1)), steps)
+        return [
+            Layout(tuple(slots), values.reshape(2, -1), heights, float(cost), residuals)
+            for values, cost, heights, residuals, _ in zip(*swarm, strict=True)
+        ]
+
+    def subset(self, layout: Layout, kept: Mask) -> Layout:
+        return self.flown(np.array(layout.slots)[kept].tolist(), [layout.places[:, kept]], 0)[0]
+
+    def columns(self, layout: Layout, tangents: bool) -> Floats:
+        family, values = self.family(layout.slots), layout.places.reshape(1, -1)
+        columns = family.columns(values)[0]
+        return np.vstack([columns, family.tangents(values, layout.heights[None])[0]]) if tangents else columns
+
+    def bumps(self, layout: Layout) -> tuple[Floats, Floats]:
+        """Distinct places where a new peak would help most, as (2, count), and the gain at each.
+
+        Running sums find the highest and lowest stretch of the residuals at every width in one pass each.
+        """
+        rows, x, size = self.background.rows, self.x[self.order], len(self.x)
+        sums = np.r_[0, np.cumsum(rows.weigh(layout.residuals)[self.order])]
+        totals = np.r_[0, np.cumsum(np.ones(size) if rows.weights is None else rows.weights[self.order])]
+        found = []
+        for length in 2 ** np.arange(1, max(int(np.log2(size)), 2)):
+            length = min(length, size)
+            means = (sums[length:] - sums[:-length]) / np.sqrt(totals[length:] - totals[:-length] + 1e-300)
+            for sign in (1, 1, -1):
+                first = int(np.argmax(sign * means))
+                means[max(first - length, 0) : first + length] = 0
+                left, right = x[first], x[first + length - 1]
+                found.append(((left + right) / 2, max((right - left) / 2.5, self.axis.step)))
+        places = np.array(found)
+        columns = self.background.project(self.family([0]).columns(places)[:, 0])
+        taken = orthonormal(self.background.project(self.columns(layout, False))) if layout.slots else columns[:0]
+        lengths = np.einsum("ij,ij->i", columns, columns)
+        columns = columns - (columns @ taken.T) @ taken
+        gains = (columns @ layout.residuals) ** 2 / (np.einsum("ij,ij->i", columns, columns) + 1e-9 * lengths + 1e-300)
+        chosen: list[int] = []
+        for index in np.argsort(-gains, kind="stable").tolist():
+            if all(abs(places[index, 0] - places[other, 0]) > places[[index, other], 1].min() for other in chosen):
+                chosen.append(index)
+        return places[chosen[: self.effort]].T, gains[chosen[: self.effort]]
+
+    def grown(self, layout: Layout, slot: int) -> Layout:
+        """With one more peak: at a bump in the residuals, or as half of a peak that fits badly."""
+        starts = [np.column_stack([layout.places, place]) for place in self.bumps(layout)[0].T]
+        if layout.slots:
+            misfit = self.columns(layout, False) ** 0.25 @ layout.residuals**2
+            for index in np.argsort(-misfit, kind="stable")[: self.effort]:
+                centre, width = layout.places[:, index]
+                halves = np.column_stack([layout.places, [centre + 0.6 * width, 0.7 * width]])
+                halves[:, index] = centre - 0.6 * width, 0.7 * width
+                starts.append(halves)
+        return self.flown([*layout.slots, slot], starts, 8 + 5 * self.effort)[0]
+
+    def completed(self, layout: Layout, kept: Collection[int]) -> Layout:
+        """With every slot filled, and then with peaks outside `kept` swapped for as long as that helps."""
+        for slot in self.every:
+            if slot not in layout.slots:
+                layout = self.grown(layout, slot)
+        tried: set[int] = set()
+        for _ in range(min(3 * len(self.every), 12)):
+            variance = self.background.variance(layout.cost)
+            movable = [at for at, slot in enumerate(layout.slots) if slot not in kept and slot not in tried]
+            if not movable or len(self.every) == 1 or self.bumps(layout)[1][0] < SIGNIFICANT / 3 * variance:
+                break
+            weakest = min(movable, key=lambda at: layout.heights[at] ** 2 * layout.places[1, at])
+            others = self.subset(layout, np.arange(len(self.every)) != weakest)
+            swapped = self.grown(self.flown(others.slots, [others.places], 5)[0], layout.slots[weakest])
+            tried = set() if swapped.cost < layout.cost - variance else tried | {layout.slots[weakest]}
+            layout = min(layout, swapped, key=lambda each: each.cost)
+        return layout
+
+    def afresh(self, layout: Layout, kept: Mask) -> Layout:
+        kept = kept | np.isin(layout.slots, self.term.locked)
+        base = self.subset(layout, kept)
+        return self.completed(self.flown(base.slots, [base.places])[0], base.slots)
+
+    def near(self, layout: Layout, centres: Sequence[float]) -> Mask:
+        """Which peaks are still where `centres` put them, and have neither shrunk to a row nor become a baseline."""
+        found, widths = layout.places
+        sized = (widths > 0.6 * self.axis.step) & (widths < self.axis.span / 3)
+        return sized & (np.abs(found - np.array(centres)) <= 2.5 * widths)
+
+    def as_term(self, layout: Layout, centres: Sequence[float]) -> Rbf:
+        """Peaks without a lock keep the left-to-right order of `centres`."""
+        places = layout.places[:, np.argsort(layout.slots)]
+        loose = np.setdiff1d(self.every, [*self.term.locked, *self.term.locked_widths]).astype(int)
+        ranked = loose[np.argsort(np.array(centres)[loose], kind="stable")]
+        places[:, ranked] = places[:, loose[np.argsort(places[0, loose], kind="stable")]]
+        return replace(self.term, centers=tuple(places[0].tolist()), widths=tuple(places[1].tolist()))
+
+
+def start(asked: Rbf, term: Rbf, background: Background) -> Rbf:
+    picker = Picker(term, background)
+    if asked.count is not None:
+        return picker.as_term(picker.completed(picker.flown([], [])[0], ()), term.centers)
+    # A click says where a peak is, but not how wide; and a start that is too wide slides off to a larger neighbour.
+    widths = [picker.places[1] / 3**power for power in range(3)]
+    widths += [np.full(term.size, picker.axis.span / share) for share in (20, 80)]
+    layouts = [picker.flown(picker.every, [np.array([term.centers, each])])[0] for each in widths]
+    best = min(layouts, key=lambda layout: (-_held_peaks(picker, layout, term.centers), layout.cost))
+    return picker.as_term(best, term.centers)
+
+
+def _held_peaks(picker: Picker, layout: Layout, centres: Sequence[float]) -> int:
+    """How many stay near their clicks without being a blip in the noise or cancelling a neighbour."""
+    sizes = np.linalg.norm(picker.background.project(picker.columns(layout, False)), axis=1) * np.abs(layout.heights)
+    noise = np.mean(np.diff(layout.residuals[picker.order]) ** 2) / 2 if len(picker.x) > 1 else 0.0
+    real = (sizes**2 > SIGNIFICANT * noise) & (sizes < 2 * np.linalg.norm(picker.background.target))
+    return int(np.sum(picker.near(layout, centres) & real))
+
+
+def rivals(asked: Rbf, term: Rbf, background: Background) -> list[Rbf]:
+    picker, clicks = Picker(term, background), asked.centers or term.centers
+    present = picker.flown(picker.every, [picker.places], 0)[0]
+    best = picker.afresh(present, np.zeros(term.size, bool))
+    margin = picker.background.variance(best.cost)
+    if asked.count is None and best.cost < present.cost - margin:
+        near, taken = picker.near(present, clicks), picker.columns(best, True)
+        curves = picker.columns(present, False) * present.heights[:, None]
+        apart = near & [picker.background.stands_apart(curve, taken) for curve in curves]
+        if apart.any():
+            shared = np.abs(present.places[0, :, None] - best.places[0]) < best.places[1] / 2
+            best = picker.afresh(present, apart | (near & shared.any(axis=1)))
+    elif asked.count is not None:
+        best = min(best, picker.completed(present, term.locked), key=lambda layout: layout.cost)
+    return [picker.as_term(best, clicks)] if best.cost < present.cost - margin else []
