@@ -1,5 +1,6 @@
 """Fit → file. The suffix picks the format; `formats.FORMATS` lists them all."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,12 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "ExportOptions", "Format", "export", "find_format"]
 
 
-def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **options: Any) -> str | None:
+def export(
+    fit: "Fit", path: str | PathLike[str], format: str | None = None, inputs: Iterable[Path | None] = (), **options: Any
+) -> str | None:
     """Write `fit` atomically. `format` picks among those that share a suffix; for `options`, see `ExportOptions`.
 
+    Neither the fit's data file nor any of `inputs` is ever replaced.
     Returns a sentence about the result where there is one to say, such as the error that float adds.
     """
     path = Path(path)
@@ -25,8 +29,9 @@ def export(fit: "Fit", path: str | PathLike[str], format: str | None = None, **o
     if chosen.writer is None:
         from curvefit_gui.project.file import save_fit
 
+        atomic.refuse_input(path, inputs)
         save_fit(fit, path)
         return None
     source = fit.table.source
-    with atomic.replacing(path, [source.path if source else None]) as file:
+    with atomic.replacing(path, [source.path if source else None, *inputs]) as file:
         return chosen.write(fit, file, settings)

@@ -7,6 +7,7 @@ import numpy as np
 
 from curvefit_gui.errors import Error
 from curvefit_gui.export import provenance
+from curvefit_gui.export.formats import EQUATION_STYLES
 from curvefit_gui.export.languages import ExcelSpeller, Sum, SumSpeller, weighted
 from curvefit_gui.export.latex import LatexSpeller
 from curvefit_gui.export.sampling import probes
@@ -18,7 +19,6 @@ from curvefit_gui.model.pieces import piecewise_powers
 from curvefit_gui.model.points import Points
 
 Summands = list[tuple[float, Expression]]
-STYLES = {"plain": "Plain text", "excel": "Excel formula", "latex": "LaTeX"}
 
 
 def table_summands(fit: Fit) -> Summands:
@@ -75,8 +75,8 @@ def excel_cells(fit: Fit) -> dict[str, str]:
 
 def equation_text(fit: Fit, style: str = "plain") -> str:
     """With every digit, solved for the measured column. Time origins and any warning follow as comments."""
-    if style not in STYLES:
-        raise Error(f'An equation can be written as {", ".join(STYLES)}; not "{style}".')
+    if style not in EQUATION_STYLES:
+        raise Error(f'An equation can be written as {", ".join(EQUATION_STYLES)}; not "{style}".')
     terms = tuple(weighted(weight, expression) for weight, expression in _summands(fit) if weight)
     tree, target = substitute(fit.curve.measured, {FITTED.name: Sum(terms)}), fit.model.target
     if style == "excel":

@@ -129,6 +129,8 @@ FORMATS = (
 )
 """The first of each suffix is its default."""
 
+EQUATION_STYLES = {"plain": "Plain text", "excel": "Excel formula", "latex": "LaTeX"}
+
 
 def find_format(path: Path, name: str | None = None) -> Format:
     offered = [each for each in FORMATS if each.suffix == path.suffix.lower()]

@@ -9,8 +9,8 @@ from curvefit_gui.expression.spelling import AND, ATOM, NOT, OR, POWER, PRODUCT,
 from curvefit_gui.expression.tree import COMPARISONS
 
 _GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
 )
 _GREEK = {
     unicodedata.lookup(

@@ -8,8 +8,8 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.export.polyline import fewest_corners
-from curvefit_gui.export.sampling import probes, with_landmarks
-from curvefit_gui.fitting.curve import Variable
+from curvefit_gui.export.sampling import probes
+from curvefit_gui.fitting.axis import Axis
 from curvefit_gui.fitting.fit import Fit
 
 OUTLINE_SHARE = 0.002
@@ -28,34 +28,28 @@ class LookupTable:
     allowed: float
 
 
-def _only_input(fit: Fit) -> Variable:
-    inputs = fit.curve.inputs
-    if len(inputs) != 1:
-        raise Error(f"A lookup table needs a model of one input; this one has {len(inputs)}. Export C or Python code.")
-    if inputs[0].low == inputs[0].high:
-        raise Error(f"A lookup table needs a range, but {inputs[0].name} has only one value. Export C or Python code.")
-    return inputs[0]
-
-
 def default_error(fit: Fit) -> float:
-    """The fit's tolerance would be spent twice if it were used here, so: 0.1% of the curve's range, to one digit."""
+    """0.1% of the curve's range, to one digit."""
     values = fit.predict(probes(fit))
     return float(f"{max(1e-3 * np.ptp(values), 1e-9 * np.abs(values).max()) or 1e-3:.0e}")
 
 
 def lookup_table(fit: Fit, max_error: float | None = None, precision: str = "double") -> LookupTable:
-    variable, allowed = _only_input(fit), max_error or default_error(fit)
-    x, y = _outline(fit, variable, OUTLINE_SHARE * allowed)
+    axis = Axis(fit.estimate.design, "A lookup table")
+    if axis.low == axis.high:
+        raise Error(f"A lookup table needs a range, but {axis.name} has only one value. Export C or Python code.")
+    allowed = max_error or default_error(fit)
+    x, y = _outline(fit, axis, OUTLINE_SHARE * allowed)
     real = np.float32 if precision == "float" else np.float64
     tolerance = (1 - 2 * OUTLINE_SHARE) * allowed
     for _ in range(5):
-        corners, levels = _tightest(x - variable.low, y, tolerance)
+        corners, levels = _tightest(x - axis.low, y, tolerance)
         with np.errstate(all="ignore"):
-            places = np.append(corners[:-1] + variable.low, variable.high).astype(real)
+            places = np.append(corners[:-1] + axis.low, axis.high).astype(real)
             places, kept = np.unique(places, return_index=True)
             values = levels[kept].astype(real)
             checked = np.concatenate([x, (x[1:] + x[:-1]) / 2, np.clip(places.astype(float), x[0], x[-1])])
-            wanted = fit.predict({variable.name: checked})
+            wanted = fit.predict({axis.name: checked})
             error = float(np.abs(interpolated(places, values, checked) - wanted).max())
             # Between the checked points, rounding can be a little worse than at any of them.
             margin = np.finfo(real).eps * float(np.abs(values).max()) + OUTLINE_SHARE * allowed
@@ -88,12 +82,10 @@ def _tightest(x: Floats, y: Floats, tolerance: float) -> tuple[Floats, Floats]:
     return best
 
 
-def _outline(fit: Fit, variable: Variable, tolerance: float) -> tuple[Floats, Floats]:
+def _outline(fit: Fit, axis: Axis, tolerance: float) -> tuple[Floats, Floats]:
     """Points of the curve so close that straight lines between them are within `tolerance` of it."""
-    name = variable.name
-    x = np.union1d(probes(fit, 500).columns[name], np.linspace(variable.low, variable.high, 1009))
-    x = with_landmarks(fit, name, x)
-    x = x[np.unique(x - variable.low, return_index=True)[1]]
+    name, x = axis.name, axis.survey(509)[0]
+    x = x[np.unique(x - axis.low, return_index=True)[1]]
     starts, ends, found = x[:-1], x[1:], [x]
     # Uneven shares, so that neither an inflection nor a cycle in step with the grid can hide.
     shares = np.array([0, 0.23, 0.5, 0.81, 1])[:, None]
@@ -103,7 +95,7 @@ def _outline(fit: Fit, variable: Variable, tolerance: float) -> tuple[Floats, Fl
         chords = values[0] + (inner - starts) / (ends - starts) * (values[-1] - values[0])
         coarse = ~(np.abs(values - chords).max(axis=0) <= tolerance)
         stuck = coarse & ((ends - starts < 64 * np.spacing(np.abs(inner).max(axis=0))) | ~np.isfinite(chords[2]))
-        stuck |= coarse & (ends - starts < 1e-14 * (variable.high - variable.low))
+        stuck |= coarse & (ends - starts < 1e-14 * (axis.high - axis.low))
         if sum(map(len, found)) + coarse.sum() > MOST_OUTLINE_POINTS or tolerance < np.spacing(np.abs(values).max()):
             raise Error("So small an error needs too large a table. Allow a larger one, or export code.", "max_error")
         if stuck.any():

@@ -1,0 +1,112 @@
+"""One self-contained page that records a fit: its data, model, numbers, notices and plots."""
+
+import io
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import fields, replace
+from datetime import datetime
+from typing import BinaryIO
+
+import numpy as np
+
+from curvefit_gui.data.wording import counted
+from curvefit_gui.export import provenance
+from curvefit_gui.export.figure import write_svg
+from curvefit_gui.export.options import ExportOptions
+from curvefit_gui.export.residual_figure import write_residual_figure
+from curvefit_gui.export.result_csvs import LEFT_OUT, row_uses
+from curvefit_gui.export.templates import render
+from curvefit_gui.expression import spell, spell_number
+from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.fitting.statistics import IN_MEASURED_UNITS, LABELS
+from curvefit_gui.rounding import percent, rounded, rounded_to_error
+
+FIGURE_WIDTH = 175
+LISTED = 200
+"""Runs of rows, or corrected cells, that are listed one by one. The rest are counted."""
+
+
+def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
+    curve, table = fit.curve, fit.table
+    view = options.view and replace(options.view, residuals=True, legend=True, x_range=None, y_range=None)
+    drawn = replace(options, width=FIGURE_WIDTH, height=110, dpi=150, view=view)
+    has_noise = fit.estimate.noise.kind != "none" and np.ptp(fit.residuals) > 0
+    file.write(
+        render(
+            "report.html",
+            fit=fit,
+            title=f"{curve.output.name} against {', '.join(fit.model.inputs)}" if curve.inputs else curve.output.name,
+            source=table.source,
+            made=f"{provenance.PROGRAM}, {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}",
+            warning=provenance.warning(fit),
+            model_facts=_model_facts(fit),
+            data_facts=_data_facts(fit),
+            left_side=spell(fit.model.response),
+            has_parameters=any(entry.expression is None for entry in fit.spelled.entries),
+            level=percent(fit.options.level),
+            statistics=_statistics(fit),
+            figure=_embedded(lambda image: write_svg(fit, image, drawn)),
+            residuals=_embedded(lambda image: write_residual_figure(fit, image, FIGURE_WIDTH)) if has_noise else None,
+            exact=spell_number,
+            rounded=rounded,
+            rounded_to_error=rounded_to_error,
+        )
+    )
+
+
+def _embedded(write: Callable[[BinaryIO], None]) -> str:
+    image = io.BytesIO()
+    write(image)
+    return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
+
+
+def _statistics(fit: Fit) -> list[tuple[str, str]]:
+    def shown(key: str, value: float) -> str:
+        text = f"{value:,}" if isinstance(value, int) else rounded(value, 8 if key.endswith("r_squared") else 5)
+        return provenance.with_unit(text, fit.curve.output.unit if key in IN_MEASURED_UNITS else None)
+
+    return [(LABELS.get(key, key), shown(key, value)) for key, value in fit.statistics.items()]
+
+
+def _model_facts(fit: Fit) -> list[tuple[str, str]]:
+    defaults = FitOptions()
+    changed = [
+        f"{field.name} = {value}"
+        for field in fields(FitOptions)
+        if (value := getattr(fit.options, field.name)) != getattr(defaults, field.name)
+    ]
+    facts = [("Result", provenance.label(fit.curve.output))]
+    facts += [("Valid range", f"{each.name}: {provenance.valid_range(each)}") for each in fit.curve.inputs]
+    return [*facts, ("Intervals", provenance.intervals(fit)), ("Options", "; ".join(changed) or "the defaults")]
+
+
+def _data_facts(fit: Fit) -> list[tuple[str, str]]:
+    table, source, preparation = fit.table, fit.table.source, fit.table.preparation
+    facts = [("File", source.name), ("SHA-256", source.sha256)] if source else [("Source", "arrays in memory")]
+    tested = "" if fit.test_rows is None else f", {len(fit.test_rows):,} kept to test on"
+    facts += [("Rows", f"{len(table):,} read, {len(fit.rows):,} fitted{tested}"), ("Rows left out", _left_out(fit))]
+    if preparation is None:
+        return facts
+    facts += [("Derived column", f"{each.name} = {each.expression}") for each in preparation.derived]
+    if preparation.where:
+        facts.append(("Row filter", preparation.where))
+    if span := preparation.fit_range:
+        facts.append(("Fit range", f"{span.column}: {spell_number(span.low)} to {spell_number(span.high)}"))
+    if cells := preparation.corrections:
+        listed = [f"{each.column} in row {each.row + 1} = {each.text or 'missing'}" for each in cells[:LISTED]]
+        facts.append(("Corrected cells", _shortened(listed, len(cells), "cell")))
+    return facts
+
+
+def _left_out(fit: Fit) -> str:
+    left_out = row_uses(fit) == LEFT_OUT
+    if not left_out.any():
+        return "none"
+    runs = np.flatnonzero(np.diff(left_out, prepend=False, append=False)).reshape(-1, 2)
+    listed = [f"{start + 1}–{stop}" if stop > start + 1 else str(stop) for start, stop in runs[:LISTED].tolist()]
+    return f"{np.count_nonzero(left_out):,}, numbered {_shortened(listed, len(runs), 'run')}"
+
+
+def _shortened(listed: list[str], count: int, noun: str) -> str:
+    return ", ".join(listed) + (f" and {counted(count - len(listed), f'more {noun}')}" if count > len(listed) else "")
