@@ -1,0 +1,27 @@
+import hashlib
+import re
+from html import unescape
+
+import curvefit_gui as cf
+from tests.export.fits import DATA, X
+
+
+def test_the_report_records_the_fit_and_keeps_names_as_text(tmp_path):
+    lines = [f"{x},{y}" for x, y in zip(X[:30], DATA["y"], strict=False)]
+    lines[4] = f"{X[4]},"
+    source = tmp_path / "a&b.csv"
+    source.write_text("\n".join(["<i>x (<u>),y", *lines[:10], "<script>paused", *lines[10:]]))
+    table = cf.read(source)
+    fit = cf.fit(table, f"y ~ poly(`{table.names[0]}`, 2)")
+    fit.export(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert not re.search("<i>|<u>|<script|a&b", page)
+    assert all(address.startswith("data:") for address in re.findall(r'(?:src|href)="([^"]*)', page))
+    expected = [source.name, hashlib.sha256(source.read_bytes()).hexdigest(), "<script>paused", "1, numbered 5"]
+    expected += [fit.formula, fit.interval_method, *fit.notices, *(repr(row.value) for row in fit.coefficients)]
+    assert [text for text in expected if text not in unescape(page)] == []
+
+
+def test_a_fit_without_intervals_has_a_report(tmp_path):
+    cf.fit({"x": [1, 2], "y": [3, 5]}, "y ~ x").export(tmp_path / "report.html")
+    assert "no degrees of freedom" in (tmp_path / "report.html").read_text("utf-8")
