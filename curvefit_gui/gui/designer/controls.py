@@ -30,6 +30,8 @@ def tool_button(text: str, tooltip: str, icon_name: str | None = None, flat: boo
     """A flat button shows only its icon."""
     button = described(QToolButton(autoRaise=flat), text, tooltip)
     button.setText(text)
+    # A click takes the focus, so that text left in a field counts before the button acts.
+    button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     if icon_name:
         button.setIcon(icon(icon_name))
     if icon_name and not flat:

@@ -2,6 +2,7 @@
 
 from dataclasses import fields, replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QSizePolicy
 
@@ -10,7 +11,7 @@ from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.gui.designer.follower import Follower
 from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, function_word
+from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
 from curvefit_gui.model import Model, parse_formula
 
 TERM_EXAMPLES = {
@@ -50,6 +51,7 @@ class FormulaLine(Form):
         self.field.setFont(font)
         self.setFocusProxy(self.field)
         self.insert = self.button("Insert…", self.field.list_words, "List the columns, terms and functions.")
+        self.insert.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.add_row(None, self.field, self.insert)
         self.message = self.message_for(self.field)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -70,7 +72,7 @@ class FormulaLine(Form):
         table, model = self.document.table, self.document.model
         if table is not self._offered:
             self._offered = table
-            self.field.set_table(table, [function_word(name, example) for name, example in TERM_EXAMPLES.items()])
+            self.field.set_table(table, [Word(name, f"{name}(", examples) for name, examples in TERM_EXAMPLES.items()])
         if model is not self._shown:
             self._shown = model
             self.field.show_value(model.text)

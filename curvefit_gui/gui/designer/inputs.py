@@ -18,8 +18,8 @@ from curvefit_gui.model.renaming import unplaced
 SECONDS = {"seconds": 1.0, "minutes": 60.0, "hours": 3600.0, "days": 86400.0}
 
 
-def input_choices(table: Table) -> list[Word]:
-    """Each column of numbers, and each time column in every unit."""
+def input_choices(table: Table, target: str) -> list[Word]:
+    """Each column of numbers but the measured one, and each time column in every unit."""
     kinds, choices = {column.name: column.kind for column in table.columns}, []
     for word in column_words(table):
         if kinds[word.name] == "time":
@@ -27,7 +27,7 @@ def input_choices(table: Table) -> list[Word]:
                 Word(word.name, spell(counted_in(word.name, unit)), f"{word.name}, in {unit}")
                 for unit in reversed(SECONDS)
             ]
-        else:
+        elif word.name != target:
             choices.append(word)
     return choices
 

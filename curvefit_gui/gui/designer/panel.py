@@ -118,7 +118,7 @@ class Designer(QScrollArea):
         self.setWidget(self._body)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("Model")
 
     def refresh(self) -> None:
@@ -155,6 +155,7 @@ class Designer(QScrollArea):
             card.header.fold.clicked.connect(self.refresh)
             self.cards.insert(position, card)
             self._card_layout.insertWidget(position, card)
+            card.show()
 
     def _discard(self, card: TermCard) -> None:
         card.retire()

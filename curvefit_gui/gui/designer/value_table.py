@@ -31,7 +31,7 @@ class Field:
 
 class CellEdit(NamedTuple):
     row: int
-    column: int
+    field: Field
     value: Any
     """The typed text, or the state of a check box."""
 
@@ -91,10 +91,11 @@ class _Cells(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        field = self.fields[index.column()]
         if role == Role.CheckStateRole:
-            self.edited.emit(CellEdit(index.row(), index.column(), Qt.CheckState(value) == Qt.CheckState.Checked))
+            self.edited.emit(CellEdit(index.row(), field, Qt.CheckState(value) == Qt.CheckState.Checked))
         elif value != self.data(index, Role.EditRole):
-            self.edited.emit(CellEdit(index.row(), index.column(), value.strip()))
+            self.edited.emit(CellEdit(index.row(), field, value.strip()))
         return True
 
     def set_rows(self, rows: Sequence[Sequence[Any]]) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QModelIndex, QPointF, QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from curvefit_gui import limits
 from curvefit_gui.data.table import Table
@@ -84,10 +84,11 @@ class ExpressionEdit(QLineEdit):
         return self.text() != self._mirrored
 
     def show_value(self, text: str) -> None:
-        """Mirror a value. Typing is left alone unless the value has changed."""
+        """Mirror a value. A new one replaces text that was refused, but never interrupts typing."""
         if text != self._mirrored:
             self._mirrored = text
-            self.revert()
+            if not (self.hasFocus() and self.isModified()):
+                self.revert()
 
     def revert(self) -> None:
         if self.has_draft:
@@ -147,6 +148,11 @@ class ExpressionEdit(QLineEdit):
             self._labels = QStringListModel(self)
             self._completer = QCompleter(self._labels, self, maxVisibleItems=14)
             self._completer.setWidget(self)
+            popup = QListView(uniformItemSizes=True)
+            popup.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+            popup.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            popup.setStyleSheet("QListView::item { padding: 2px 4px; }")
+            self._completer.setPopup(popup)
             self._completer.activated[QModelIndex].connect(self._take)  # type: ignore[index]
         self.setFocus()
         self._labels.setStringList([word.label for word in words])

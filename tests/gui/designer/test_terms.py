@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from curvefit_gui.gui.designer.terms import EDITORS
+from curvefit_gui.model import Fourier
 from tests.gui.designer.bench import CONTROL, LEFT, Key, column
 from tests.gui.driving import wave
 
@@ -188,3 +189,20 @@ def test_parameters_take_starts_limits_and_fixed_values(bench):
     assert [row.value for row in bench.document.fit.coefficients[1:]] == pytest.approx([2, 4])
     bench.enter(editor.entry, "a*exp(-k*t) + c")
     assert bench.text == "counts ~ 0 + equation(a*exp(-k*t) + c, c=fixed(4))"
+
+
+def test_a_period_that_arrives_does_not_interrupt_typing(bench):
+    bench.open("y ~ x")
+    bench.designer.add_menu.actions()[list(EDITORS).index(Fourier)].trigger()
+    bench.write(bench.editor(1).period, "0.7")
+    bench.settle()
+    assert bench.document.placed_model.terms[1].period is not None
+    bench.keys("5")
+    bench.press(Key.Key_Return)
+    assert bench.text == "y ~ x + fourier(x, period=0.75, harmonics=1)"
+
+
+def test_a_click_elsewhere_takes_what_was_typed(bench):
+    bench.write(bench.open("y ~ spline(x, n=3)").entry, "2*x")
+    bench.click(bench.editor(0).natural)
+    assert bench.text == 'y ~ spline(2*x, n=3, ends="natural")'

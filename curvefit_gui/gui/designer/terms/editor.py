@@ -27,7 +27,7 @@ class TermEditor(Form, Generic[T]):
     def __init__(self, document: Document, position: int) -> None:
         super().__init__(document)
         self.position = position
-        self._offered: Table | None = None
+        self._offered: tuple[Table, str] | None = None
 
     @classmethod
     def new_term(cls, document: Document, argument: Expression, size: int | None = None) -> Term:
@@ -58,8 +58,8 @@ class TermEditor(Form, Generic[T]):
         self.document.set_model(self.document.model.with_term(self.position, term), label, self.merge)
 
     def show_values(self) -> None:
-        if self.table is not self._offered:
-            self._offered = self.table
+        if (columns := (self.table, self.document.model.target)) != self._offered:
+            self._offered = columns
             self.offer_columns(self.table)
         self.show_term(self.term)
 
@@ -74,7 +74,7 @@ class OneInputEditor(TermEditor[U]):
 
     def offer_columns(self, table: Table) -> None:
         super().offer_columns(table)
-        self.entry.set_choices(input_choices(table))
+        self.entry.set_choices(input_choices(table, self.document.model.target))
 
     def show_term(self, term: U) -> None:
         self.entry.show_value(spell(term.argument))

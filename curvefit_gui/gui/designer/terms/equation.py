@@ -100,9 +100,7 @@ class EquationEditor(TermEditor[Equation]):
 
     def _edit_parameter(self, edit: CellEdit) -> None:
         parameters = list(self._bound.parameters)
-        parameters[edit.row] = self._changed(
-            parameters[edit.row], self.parameters.cells.fields[edit.column], edit.value
-        )
+        parameters[edit.row] = self._changed(parameters[edit.row], edit.field, edit.value)
         described = tuple(each for each in parameters if each != Parameter(each.name))
         self.put(replace(self.term, parameters=described), "Change a parameter")
 

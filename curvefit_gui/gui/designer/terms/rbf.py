@@ -1,19 +1,17 @@
 """The editor of peaks: their shape, and each one's centre and width."""
 
 from dataclasses import replace
-from statistics import median
 
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
-from curvefit_gui.gui.designer import positions
 from curvefit_gui.gui.designer.controls import Check, Choice, Count, number_text, read_number
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
-from curvefit_gui.model import Rbf, Term
+from curvefit_gui.model import Rbf, Term, positions
 
 WIDTH_MEANS = "σ of a Gaussian, or half the full width at half maximum of a Lorentzian."
 CENTRE = Field("Centre", "number", "Where the peak is highest. Double-click to type it.", digits=6)
@@ -77,7 +75,7 @@ class RbfEditor(OneInputEditor[Rbf]):
         self.common_width.setPlaceholderText("follows the spacing" if alike else "each its own")
         # Until the fit has placed the centres, the old rows stay, so that nothing jumps.
         if placed.count is None or self.document.error:
-            widths = _each_width(placed) or (None,) * len(placed.centers)
+            widths = positions.each_width(placed) or (None,) * len(placed.centers)
             centres, held = set(placed.locked), set(placed.locked_widths)
             self.peaks.show_rows(
                 [
@@ -98,17 +96,13 @@ class RbfEditor(OneInputEditor[Rbf]):
         self.put(replace(term, widths=widths, free=term.free and len(term.locked_widths) == term.size), "Set the width")
 
     def _set_count(self, count: int) -> None:
-        if self.term.count is not None:
-            self.put(_spread(self.term, count), "Change the number of centres")
-            return
-        term = self.placed
-        term = _without(term, positions.surplus(term.size, count, term.locked))
-        centres = positions.filled(term.centers, count, extent(self.document, term.argument))
-        widths = term.widths and (*term.widths, *[median(term.widths)] * (count - term.size))
-        self.put(replace(term, centers=centres, widths=widths), "Change the number of centres")
+        if self.term.count is None:
+            term = positions.with_count(self.placed, count, extent(self.document, self.term.argument))
+        else:
+            term = _spread(self.term, count)
+        self.put(term, "Change the number of centres")
 
     def _place_evenly(self) -> None:
-        self.count.interpretText()
         self.put(replace(_spread(self.term, self.term.size), widths=(), free=False), "Place centres evenly")
 
     def _edit_peaks(self, edit: CellEdit | Removal) -> None:
@@ -116,38 +110,16 @@ class RbfEditor(OneInputEditor[Rbf]):
         if term.count is not None:
             raise Error("The centres are still being placed. Try again when the fit is done.")
         if isinstance(edit, Removal):
-            rest = replace(_without(term, set(edit.rows)), free=False) if len(edit.rows) < term.size else None
-            self.put(rest, "Remove a peak")
-            return
-        field, row = self.peaks.cells.fields[edit.column], edit.row
-        if field is CENTRE_LOCK:
-            self.put(replace(term, locked=positions.with_lock(term.locked, row, edit.value)), "Change a lock")
-        elif field is WIDTH_LOCK:
-            locked = positions.with_lock(term.locked_widths, row, edit.value)
-            self.put(replace(term, locked_widths=locked), "Change a lock")
-        elif field is CENTRE:
-            centres = positions.with_item(term.centers, row, read_number(edit.value, "A centre"))
-            self.put(replace(term, centers=centres, free=term.free and row in term.locked), "Move a centre")
+            self.put(positions.without(term, edit.rows), "Remove a peak")
+        elif edit.field is CENTRE:
+            self.put(positions.moved(term, edit.row, read_number(edit.value, "A centre")), "Move a centre")
+        elif edit.field is WIDTH:
+            self.put(positions.with_width(term, edit.row, read_number(edit.value, "A width")), "Change a width")
         else:
-            width = read_number(edit.value, "A width")
-            widths = positions.with_item(_each_width(term) or (width,) * term.size, row, width)
-            self.put(replace(term, widths=widths, free=term.free and row in term.locked_widths), "Change a width")
-
-
-def _each_width(term: Rbf) -> tuple[float, ...]:
-    return term.widths * term.size if len(term.widths) == 1 else term.widths
+            with_lock = positions.with_lock if edit.field is CENTRE_LOCK else positions.with_width_lock
+            self.put(with_lock(term, edit.row, edit.value), "Lock a peak" if edit.value else "Unlock a peak")
 
 
 def _spread(term: Rbf, count: int) -> Rbf:
     widths = term.widths[:1] if len(set(term.widths)) == 1 else ()
     return replace(term, centers=(), count=count, widths=widths, locked=(), locked_widths=())
-
-
-def _without(term: Rbf, gone: set[int]) -> Rbf:
-    return replace(
-        term,
-        centers=positions.without(term.centers, gone),
-        widths=positions.without(_each_width(term), gone),
-        locked=positions.locks_without(term.locked, gone),
-        locked_widths=positions.locks_without(term.locked_widths, gone),
-    )

@@ -5,14 +5,13 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
-from curvefit_gui.gui.designer import positions
 from curvefit_gui.gui.designer.controls import Check, Count, read_number
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.strength import Strength, StrengthRows
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
-from curvefit_gui.model import Spline, Term
+from curvefit_gui.model import Spline, Term, positions
 
 POSITION = Field("Position", "number", "Where two pieces of the curve join. Double-click to type a position.", digits=9)
 LOCK = Field("Lock", "check", "Refine leaves a locked knot where it is.")
@@ -87,24 +86,23 @@ class SplineEditor(OneInputEditor[Spline]):
         self.put(replace(self.term if free else self.placed, free=free), "Free the knots" if free else "Fix the knots")
 
     def _set_count(self, count: int) -> None:
-        term, placed = self.term, self.placed
-        reach = extent(self.document, term.argument)
+        term = self.term
+        changed: Term
         if term.count is not None or not term.knots:
-            term = replace(term, count=count)
-        elif not term.locked and term.knots == positions.evenly_inside(reach, len(term.knots)):
-            term = replace(term, knots=positions.evenly_inside(reach, count))
+            changed = replace(term, count=count)
         else:
-            term = _without(placed, positions.surplus(len(placed.knots), count, placed.locked))
-            term = replace(term, knots=positions.filled(term.knots, count, reach))
-        self.put(term, "Change the number of knots")
+            reach = extent(self.document, term.argument)
+            if not term.locked and term.knots == positions.evenly_inside(reach, len(term.knots)):
+                changed = replace(term, knots=positions.evenly_inside(reach, count))
+            else:
+                changed = positions.with_count(self.placed, count, reach)
+        self.put(changed, "Change the number of knots")
 
     def _place_evenly(self) -> None:
-        self.count.interpretText()
         knots = positions.evenly_inside(extent(self.document, self.term.argument), self.term.knot_count)
         self.put(replace(self.term, knots=knots, count=None, locked=(), free=False), "Place knots evenly")
 
     def _place_quantiles(self) -> None:
-        self.count.interpretText()
         term = self.term
         self.put(replace(term, knots=(), count=term.knot_count, locked=(), free=False), "Place knots at quantiles")
 
@@ -113,15 +111,8 @@ class SplineEditor(OneInputEditor[Spline]):
         if term.count is not None:
             raise Error("The knots are still being placed. Try again when the fit is done.")
         if isinstance(edit, Removal):
-            self.put(replace(_without(term, set(edit.rows)), free=False), "Remove a knot")
-        elif self.knots.cells.fields[edit.column] is LOCK:
-            locked = positions.with_lock(term.locked, edit.row, edit.value)
-            self.put(replace(term, locked=locked), "Lock a knot" if edit.value else "Unlock a knot")
+            self.put(positions.without(term, edit.rows), "Remove a knot")
+        elif edit.field is LOCK:
+            self.put(positions.with_lock(term, edit.row, edit.value), "Lock a knot" if edit.value else "Unlock a knot")
         else:
-            knots = positions.with_item(term.knots, edit.row, read_number(edit.value, "A knot"))
-            # A search would at once move the knot away from where it was typed.
-            self.put(replace(term, knots=knots, free=term.free and edit.row in term.locked), "Move a knot")
-
-
-def _without(term: Spline, gone: set[int]) -> Spline:
-    return replace(term, knots=positions.without(term.knots, gone), locked=positions.locks_without(term.locked, gone))
+            self.put(positions.moved(term, edit.row, read_number(edit.value, "A knot")), "Move a knot")
