@@ -57,7 +57,8 @@ class Axis:
         """
         low, high = span or (self.low, self.high)
         even = np.linspace(low, high, cells + 1)
-        if any(expression != Name(self.name) for expression in self._expressions):
+        arguments = [*self._expressions, *(each for basis in self.design.bases for each in basis.term.arguments)]
+        if any(argument != Name(self.name) for argument in arguments):
             even = np.unique(np.concatenate([even, self._for_curved_arguments(low, high, cells)]))
         marks, corners = [even], [np.empty(0)]
         for basis, expression in zip(self.design.bases, self._expressions, strict=True):
@@ -80,6 +81,9 @@ class Axis:
         sample = np.sort(rows.points(Name(self.name))[rows.sample[:: max(len(rows.sample) // (4 * cells), 1)]])
         near = (high - low) * np.geomspace(1e-7, 0.1, max(cells // 4, 8))
         marks = [sample[:: max(len(sample) // cells, 1)], low + near, high - near]
+        ends = np.array([low, high])
+        for end in ends[~np.isfinite(self.derivatives(ends, 2).sum(axis=0))]:
+            marks.append(end + (low + high - 2 * end) * np.geomspace(1e-12, 0.3, 120))
         if low * high > 0:
             marks.append(np.geomspace(low, high, cells))
         joined = np.concatenate(marks)
@@ -182,15 +186,20 @@ def _features(basis: Basis, reached: Floats) -> Floats:
     if isinstance(basis, RbfBasis):
         marks = (basis.centers + basis.widths * np.concatenate([-PEAK_OFFSETS, [0], PEAK_OFFSETS])).ravel()
         grain = basis.widths.min() / 4
-        return np.unique(np.round(marks / grain)) * grain
+        # Overlapping peaks can combine to swing as fast near the ends as a polynomial does.
+        ends = _denser_at_ends(reached.min(), reached.max(), 4 * basis.width)
+        return np.concatenate([np.unique(np.round(marks / grain)) * grain, ends])
     if isinstance(basis, FourierBasis):
         cycles = np.ptp(reached) / basis.period * basis.term.harmonics
         if cycles > MOST_CYCLES:
             raise Error(f"The curve goes through more than {MOST_CYCLES:,} cycles in this range. Use a shorter range.")
         return np.linspace(reached.min(), reached.max(), int(16 * cycles) + 2)
     assert isinstance(basis, PowerBasis)
-    low, high = basis.extent
-    return low + (high - low) * (1 - np.cos(np.linspace(0, pi, 6 * basis.width + 1)[1:-1])) / 2
+    return _denser_at_ends(*basis.extent, 6 * basis.width)
+
+
+def _denser_at_ends(low: float, high: float, cells: int) -> Floats:
+    return low + (high - low) * (1 - np.cos(np.linspace(0, pi, cells + 1)[1:-1])) / 2
 
 
 def _by_argument(basis: Basis, at: Points, u: Floats, order: int) -> Floats:

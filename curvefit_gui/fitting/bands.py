@@ -69,10 +69,15 @@ class Bands:
         below, above = np.empty(points.size), np.empty(points.size)
         for part in row_slices(points.size, max(self.estimate.linearised.width, 64)):
             with np.errstate(all="ignore"):
-                below[part], above[part] = self.estimate.uncertainty.margins(
-                    self.fit.directions(points.take(part)), level
-                )
+                below[part], above[part] = self._margins_at(points.take(part), level)
         return below, above
+
+    def _margins_at(self, points: Points, level: float) -> tuple[Floats, Floats]:
+        estimate, directions = self.estimate, self.fit.directions(points)
+        margins = estimate.uncertainty.margins(directions, level)
+        if estimate.shape is None or estimate.shape.shapes != ("positive",):
+            return margins
+        return estimate.shape.reaching_zero(points, margins, estimate.free_uncertainty.margins(directions, level))
 
     def _simultaneous(self, level: float) -> float:
         """The pointwise level that holds the whole curve over the data's range."""

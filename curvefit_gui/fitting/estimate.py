@@ -140,16 +140,19 @@ class Estimate:
         return describe_noise(self.linear_pilot, self.pilot_scores, self._known_variance, adaptive=False)
 
     @lazy
-    def uncertainty(self) -> Uncertainty:
+    def free_uncertainty(self) -> Uncertainty:
+        """Without regard to any required shape."""
         options = self.options
         if options.intervals == "bootstrap" and len(self.rows) - self.linear.parameters >= 0.5:
             scores = self._scores(self.solution)
-            free: Uncertainty = Percentiles(resample_rows(self.linear, scores, options.replicates, options.seed))
-        else:
-            free = self._symmetric()
+            return Percentiles(resample_rows(self.linear, scores, options.replicates, options.seed))
+        return self._symmetric()
+
+    @lazy
+    def uncertainty(self) -> Uncertainty:
         if self.shape is None or self.noise.kind == "none":
-            return free
-        return Percentiles(self.shape.deviations(self.linear, free))
+            return self.free_uncertainty
+        return Percentiles(self.shape.deviations(self.linear, self.free_uncertainty))
 
     def _symmetric(self) -> Symmetric:
         noise, final, pilot = self.noise, self.linear, self.linear_pilot
