@@ -64,7 +64,8 @@ def diagnose(fit: Fit) -> Diagnostics:
     ends = [
         [end(values)] for values in (*rows.points.columns.values(), rows.response) for end in (np.argmin, np.argmax)
     ]
-    extremes = [_largest(residuals), _largest(residuals, -1), _largest(distances)]
+    strongest = _largest(distances)
+    extremes = [_largest(residuals), _largest(residuals, -1), strongest[distances[strongest] > limit]]
     drawn = np.unique(np.concatenate([spread_rows(len(rows), DRAWN_ROWS), *extremes, *ends]))
     ordered = np.sort(residuals)
     return Diagnostics(

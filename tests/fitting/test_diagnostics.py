@@ -56,10 +56,12 @@ def test_distribution_and_autocorrelation_use_every_row(rows):
 
 
 def test_the_drawn_rows_are_few_and_keep_the_extremes():
-    fit = cf.fit(line(100_000), "y ~ x")
+    data = line(100_000)
+    data["x"][[7, 8]], data["y"][[7, 8]] = (2000, 2001), (4000, 4008)
+    fit = cf.fit(data, "y ~ x")
     drawn, order = set(diagnose(fit).table_rows.tolist()), np.argsort(fit.residuals)
     assert len(drawn) < 3000
-    assert drawn >= {*order[:50], *order[-50:], *np.argsort(cooks_distances(fit))[-50:]}
+    assert drawn >= {*order[:50], *order[-50:], 7, 8}
 
 
 @pytest.mark.filterwarnings("error")

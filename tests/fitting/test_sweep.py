@@ -90,7 +90,7 @@ def test_few_rows_bound_the_range():
 
 
 def test_a_missing_setting_is_named(data):
-    with pytest.raises(cf.Error, match="no knots to sweep. It has: degree, ridge"):
+    with pytest.raises(cf.Error, match=r"no knots to sweep\. It has: degree, ridge"):
         sweep(cf.fit(data, "y ~ x"), "knots")
 
 

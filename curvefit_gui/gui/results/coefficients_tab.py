@@ -173,7 +173,7 @@ def zero_mark(row: Coefficient) -> Cell:
 
 def _cells(row: Coefficient, name: str) -> list[Cell]:
     numbers = (row.std_error, row.low, row.high)
-    texts = [rounded(row.std_error, 2), *(rounded_to_error(limit, row.std_error) for limit in numbers[1:])]
+    texts = [rounded_to_error(number, row.std_error) for number in numbers]
     value = rounded(row.value, 7) if row.held else rounded_to_error(row.value, row.std_error)
     if row.held:
         texts, mark = [UNDEFINED] * 3, Cell("held", tooltip="Set by you, not fitted.")

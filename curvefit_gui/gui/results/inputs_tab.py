@@ -6,8 +6,8 @@ from math import ceil, isfinite, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -95,6 +95,7 @@ class InputsTab(WorkingTab):
         self.grid.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.painter = ThumbnailPainter(self.grid)
         self.grid.setItemDelegate(self.painter)
+        self.grid.installEventFilter(self)
         self.grid.itemClicked.connect(self._look_along)
         self.summary = TextLabel(tone="muted", wrap=True)
         grid, layout = QVBoxLayout(self.content), QVBoxLayout(self)
@@ -139,9 +140,10 @@ class InputsTab(WorkingTab):
         )
         self._arrange()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._arrange()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
 
     def _arrange(self) -> None:
         """Fill the room with plots near the usual shape, and scroll once they would be too small."""

@@ -88,7 +88,11 @@ class SweepTab(WorkingTab):
             )
         elif self.is_current:
             self.draw()
+        self._show_currency()
+
+    def _show_currency(self) -> None:
         self.adopt_button.setEnabled(self._can_adopt_simplest())
+        self.verdict.set_tone("text" if self.is_current else "muted")
 
     def _offer(self, offered: list[Setting]) -> None:
         if offered != self._settings:
@@ -122,7 +126,7 @@ class SweepTab(WorkingTab):
 
     def draw(self) -> None:
         self._show_progress("", -1.0)
-        self.adopt_button.setEnabled(self._can_adopt_simplest())
+        self._show_currency()
         self._describe(-1)
         if self.result is None:
             self.plot.show_sweep(None, None)
@@ -208,4 +212,4 @@ def _verdict(found: Sweep) -> str:
     flexible_end = 0 if found.setting.kind in PENALTIES else len(found.candidates) - 1
     if comparison.simplest == flexible_end and len(found.candidates) > 1:
         lines.append("The error still falls at the end: try a more flexible model.")
-    return "\n".join([*lines, f"Validation {comparison.method}."])
+    return "\n".join([*lines, "Click the plot to adopt a model.", "", f"Validation {comparison.method}."])

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QColor, QHideEvent, QPalette, QShowEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.document import Document
@@ -49,6 +49,31 @@ class ResultTab(QWidget):
         self.invalidate()
 
 
+class _Veil(QWidget):
+    """Fades its parent. Qt's opacity effect would paint garbage over a plot."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        parent.installEventFilter(self)
+
+    def cover(self) -> None:
+        self.raise_()
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour = QColor(theme.colours.window)
+        colour.setAlphaF(1 - STALE_OPACITY)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour)
+
+
 class WorkingTab(ResultTab):
     """A tab that shows what a worker computes from the current fit. Its job stops when another tab is chosen.
 
@@ -63,12 +88,10 @@ class WorkingTab(ResultTab):
         self.content, self.message = QWidget(), Message()
         self.result: Any = None
         self._asked: Hashable | None = None
-        self._faded = QGraphicsOpacityEffect(self.content, opacity=STALE_OPACITY)
-        self._faded.setEnabled(False)
-        self.content.setGraphicsEffect(self._faded)
+        self.veil = _Veil(self.content)
         # Most refits end sooner than this, and fading for them would only flicker.
         self._fade_timer = QTimer(self, interval=FADE_DELAY_MS, singleShot=True)
-        self._fade_timer.timeout.connect(self._fade)
+        self._fade_timer.timeout.connect(self.veil.cover)
         document.jobs.cancelled.connect(self._cancelled)
 
     def question(self) -> Hashable | None:
@@ -124,11 +147,8 @@ class WorkingTab(ResultTab):
     def _show(self, result: Any) -> None:
         self.result = result
         self._fade_timer.stop()
-        self._faded.setEnabled(False)
+        self.veil.hide()
         self.draw()
-
-    def _fade(self) -> None:
-        self._faded.setEnabled(True)
 
     def _fail(self, error: Error) -> None:
         self._show(None)

@@ -171,6 +171,18 @@ def test_residuals_name_the_influential_row_and_use_the_room(qtbot, document, ta
     qtbot.waitUntil(lambda: all(plot.isVisible() for plot in tab.plots))
 
 
+def test_a_result_fades_while_the_model_is_dragged(qtbot, document, tabs, visit, parabola):
+    tab = visit(tabs.sweep)
+    document.drag_to(parse_formula("y ~ x"))
+    qtbot.waitUntil(tab.veil.isVisible)
+    assert tab.veil.size() == tab.content.size()
+    qtbot.mouseClick(tab.plot.viewport(), LEFT, pos=tab.plot.position_of(4).toPoint())
+    assert document.model.text == "y ~ x"
+    document.end_drag()
+    settle(qtbot, document)
+    assert not tab.veil.isVisible()
+
+
 def test_plots_follow_the_theme(tabs, visit, parabola):
     plot, before = visit(tabs.residuals).plots[0], theme.choice
     try:
