@@ -1,5 +1,6 @@
 """How often a sweep finds the true degree of simulated data, and how long the checks take on a million rows."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -39,14 +40,15 @@ def times() -> None:
     data = cubic(1_000_000, 0.9, 0)
     polynomial, spline = cf.fit(data, "y ~ poly(x, 3)"), cf.fit(data, "y ~ spline(x, n=20)")
     header("On 1,000,000 rows", "Time")
-    for name, work in {
+    checks: dict[str, Callable[[], object]] = {
         "Sweep of degree 1 to 10": partial(sweep, polynomial, "degree"),
         "Sweep of 0 to 40 knots": partial(sweep, spline, "knots"),
         "Comparison of two fits": partial(compare, [polynomial, spline]),
         "Residual checks, 20 knots": partial(diagnose, spline),
         "Standardised coefficients, 20 knots": partial(standardised_coefficients, spline),
         "One input's thumbnail": partial(thumbnails, spline.table, "y"),
-    }.items():
+    }
+    for name, work in checks.items():
         row(name, duration(race(work, rounds=1)[0]))
 
 

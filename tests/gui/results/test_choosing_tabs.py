@@ -90,6 +90,20 @@ def test_a_load_cell_gets_the_degree_that_its_data_supports(qtbot, document, tab
     assert document.model.text == "y ~ poly(x, 2)"
 
 
+def test_a_joint_angle_is_examined_against_four_muscles(qtbot, document, tabs, visit, shared_data):
+    muscles = ["Recto Femoral", "Biceps Femoral", "Vasto Medial", "EMG Semitendinoso"]
+    formula = "`Flexo-Extension` ~ " + " + ".join(f"poly(`{name}`, 2)" for name in muscles)
+    document.open_file(shared_data / "instruments/emg_lower_limb.txt", formula=formula)
+    assert [plot.name for plot in visit(tabs.inputs).painter.plots] == muscles
+    assert len(column(visit(tabs.effects).table, 0)) == 8
+    document.set_options("Split", test_fraction=0.2)
+    found = visit(tabs.sweep).result[1]
+    first, *_, last = found.comparison.scores
+    assert (found.setting.terms, "blocks" in found.comparison.method) == ((0, 1, 2, 3), True)
+    assert last.training < first.training < first.validation < last.validation
+    assert first.test < last.test
+
+
 def test_hidden_tabs_do_no_work_and_keep_no_old_result(qtbot, document, tabs, visit, parabola):
     pages = [visit(page) for page in (tabs.residuals, tabs.sweep, tabs.compare, tabs.effects)]
     assert all(page.result is not None for page in pages)
