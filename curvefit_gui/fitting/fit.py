@@ -24,7 +24,7 @@ from curvefit_gui.fitting.options import BAND_KINDS, FitOptions, choice, confide
 from curvefit_gui.fitting.rows import Rows, Selection, select_rows
 from curvefit_gui.fitting.statistics import statistics
 from curvefit_gui.lazy import lazy
-from curvefit_gui.model import Model
+from curvefit_gui.model import Fourier, Model
 from curvefit_gui.model.formula import FITTED
 from curvefit_gui.model.pieces import Pieces
 from curvefit_gui.model.points import Points
@@ -43,7 +43,7 @@ def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> 
     selection = select_rows(table, bound, options)
     rows, search_notices, converged = selection.training, (), True
     if settled.hold:
-        settled = settle_holds(Design(resolve(bound, rows.points), rows), settled)
+        settled = settle_holds(Design(resolve(_with_some_period(bound), rows.points), rows), settled)
     if bound.needs_search:
         from curvefit_gui.fitting.search import search
 
@@ -58,6 +58,12 @@ def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> 
 
 def resolve(model: Model, points: Points) -> Model:
     return replace(model, terms=tuple(term.resolve(points) if term.enabled else term for term in model.terms))
+
+
+def _with_some_period(model: Model) -> Model:
+    """Naming the coefficients takes a basis, before the search has found any period that was left to it."""
+    terms = (replace(term, period=term.period or 1.0) if isinstance(term, Fourier) else term for term in model.terms)
+    return replace(model, terms=tuple(terms))
 
 
 class Fit:

@@ -25,6 +25,8 @@ class Equation(Term):
 
     def __post_init__(self) -> None:
         known = names(self.expression)
+        if not known:
+            raise Error(f'The equation "{spell(self.expression)}" has no column or parameter. Write one such as a*x^b.')
         for parameter in self.parameters:
             name, value = parameter.name, parameter.value
             if name not in known:

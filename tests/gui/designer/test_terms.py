@@ -206,3 +206,17 @@ def test_a_click_elsewhere_takes_what_was_typed(bench):
     bench.write(bench.open("y ~ spline(x, n=3)").entry, "2*x")
     bench.click(bench.editor(0).natural)
     assert bench.text == 'y ~ spline(2*x, n=3, ends="natural")'
+
+
+def test_an_equation_without_names_is_refused(bench):
+    editor = bench.open("counts = a*exp(-t/tau)", **decay_columns())
+    bench.enter(editor.entry, "0.5")
+    assert "no column or parameter" in editor.message_for(editor.entry).text()
+
+
+def test_a_period_is_found_while_a_coefficient_is_held(bench):
+    x = np.linspace(0, 10, 200)
+    bench.open("y ~ 1", x=x, y=2 + np.sin(2 * np.pi * x / 1.7))
+    bench.document.set_options("Hold", hold={"1": 2})
+    bench.pick_action(bench.designer.add_menu, "Harmonics")
+    assert float(bench.editor(0).period.text()) == pytest.approx(1.7)
