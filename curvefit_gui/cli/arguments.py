@@ -42,7 +42,7 @@ class _Parser(ArgumentParser):
         group = self.add_argument_group(title)
 
         def add(flag: str, metavar: str | None, text: str, **settings: Any) -> None:
-            takes = {"metavar": metavar} if metavar else {"action": "store_true"}
+            takes: dict[str, Any] = {"metavar": metavar} if metavar else {"action": "store_true"}
             self.flags[group.add_argument(*flag.split(), help=text, **takes | settings).dest] = flag.split()[-1]
 
         return add

@@ -28,8 +28,7 @@ def run(arguments: Namespace) -> Outcome:
     named = workspace.work.named
     fit = fit_model(prepare(workspace.table, workspace.work.preparation), named.model, named.options)
     text = strict_json(_facts(fit)) if arguments.json else _readable(fit)
-    outputs.write_exports(fit, workspace, arguments)
-    return Outcome(text)
+    return Outcome(text, outputs.write_exports(fit, workspace, arguments))
 
 
 def _workspace(arguments: Namespace) -> Workspace:

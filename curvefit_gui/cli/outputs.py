@@ -68,12 +68,19 @@ def check_exports(arguments: Namespace) -> None:
             raise Error(f"{PREFIX}{option} means nothing for the files that -o names.", PREFIX + option)
 
 
-def write_exports(fit: "Fit", workspace: "Workspace", arguments: Namespace) -> None:
-    options = export_options(arguments) | ({"view": workspace.view} if workspace.view.x else {})
+def write_exports(fit: "Fit", workspace: "Workspace", arguments: Namespace) -> list[str]:
+    """Returns what the exports have to say, such as the error that float adds."""
+    remarks = []
+    options: dict[str, Any] = export_options(arguments) | ({"view": workspace.view} if workspace.view.x else {})
+    for path in arguments.output:
+        atomic.refuse_input(path, workspace.input_files)
     for path, chosen in _formats(arguments):
         if chosen.writer is None:
             from curvefit_gui.project.file import save
 
             save(workspace, path)
         else:
-            export(fit, path, chosen.name, **{name: options[name] for name in chosen.options if name in options})
+            taken = {name: options[name] for name in chosen.options if name in options}
+            if remark := export(fit, path, chosen.name, [arguments.file], **taken):
+                remarks.append(f"{path.name}: {remark}")
+    return remarks

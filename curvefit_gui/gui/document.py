@@ -19,6 +19,7 @@ from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.gui.jobs import Jobs
 from curvefit_gui.model import Model, parse_formula
 from curvefit_gui.project import editing
+from curvefit_gui.project.batch_record import BatchRecord
 from curvefit_gui.project.view import View
 from curvefit_gui.project.workspace import NamedModel, Work, Workspace
 
@@ -68,6 +69,7 @@ class Document(QObject):
     announced = Signal(str)
     """A passing remark for the status bar."""
     overlays_changed = Signal()
+    batch_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -87,6 +89,7 @@ class Document(QObject):
         self.project_path: Path | None = None
         self.overlays: dict[str, tuple[tuple[str, Fit], ...]] = {}
         """Named fits to draw beside the current one, by who supplied them: "models" or "batch"."""
+        self.batch: BatchRecord | None = None
         self._pasted: str | None = None
         self._before_drag: Work | None = None
 
@@ -107,7 +110,8 @@ class Document(QObject):
     @property
     def workspace(self) -> Workspace:
         assert self.table is not None and self.work is not None
-        return Workspace(self.table if self.table.unprepared is None else self.table.unprepared, self.work, self.view)
+        table = self.table if self.table.unprepared is None else self.table.unprepared
+        return Workspace(table, self.work, self.view, self.batch)
 
     @property
     def model(self) -> Model:
@@ -151,10 +155,18 @@ class Document(QObject):
         self.open_workspace(load, source, unsaved=isinstance(source, str))
 
     def open_workspace(
-        self, load: Callable[[], Workspace], source: Path | str, project_path: Path | None = None, unsaved: bool = False
+        self,
+        load: Callable[[], Workspace],
+        source: Path | str,
+        project_path: Path | None = None,
+        unsaved: bool = False,
+        ask: bool = True,
     ) -> None:
-        """Replace everything by what `load` returns on a worker: a project, an example or recovered work."""
-        if self.modified and not self.may_discard():
+        """Replace everything by what `load` returns on a worker: a project, an example or recovered work.
+
+        `ask` is false if what is loaded carries the unsaved work with it.
+        """
+        if ask and self.modified and not self.may_discard():
             return
         agreed = self.work
 
@@ -163,6 +175,7 @@ class Document(QObject):
                 return
             self.project_path, self.fit, self.overlays = project_path, None, {}
             self._pasted = source if isinstance(source, str) and unsaved else None
+            self.batch = loaded[0].batch
             self.undo_stack.clear()
             self._adopt(*loaded, unsaved)
 
@@ -208,6 +221,7 @@ class Document(QObject):
             self.edited,
             self.view_changed,
             self.overlays_changed,
+            self.batch_changed,
             self.modified_changed,
             self.opened,
         ):
@@ -218,7 +232,7 @@ class Document(QObject):
         """`saved` was written to `path`. The document is unmodified unless it has changed since."""
         if saved.table is self.workspace.table:
             self.project_path = path
-            if saved.work == self.work:
+            if saved.work == self.work and saved.batch is self.batch:
                 self.undo_stack.setClean()
             self.modified_changed.emit()
 
@@ -262,6 +276,12 @@ class Document(QObject):
         if self.overlays.get(supplier, ()) != fits:
             self.overlays = self.overlays | {supplier: fits}
             self.overlays_changed.emit()
+
+    def set_batch(self, batch: BatchRecord | None) -> None:
+        """Not an undo step, but saved with the project."""
+        self.batch = batch
+        self.undo_stack.resetClean()
+        self.batch_changed.emit()
 
     def drag_to(self, model: Model) -> None:
         """One step of a drag: the model changes, but is neither refitted nor recorded until `end_drag`."""

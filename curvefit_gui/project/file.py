@@ -37,7 +37,7 @@ def save(workspace: Workspace, path: AnyPath, data: bool = True) -> None:
     """Write atomically. Without `data` the file holds the work alone, and is for `load`'s `work_path`."""
     path, table = Path(path), workspace.table
     folder = path.absolute().parent
-    with atomic.replacing(path, input_files(workspace)) as file, ZipFile(file, "w") as archive:
+    with atomic.replacing(path, workspace.input_files) as file, ZipFile(file, "w") as archive:
         archive.writestr(_entry(HEADER), encode(schema.Header(schema.FORMAT, schema.VERSION, __version__)))
         archive.writestr(_entry(WORK), encode(pack_work(workspace, folder)))
         if not data:
@@ -55,11 +55,6 @@ def save_fit(fit: Fit, path: AnyPath) -> None:
     atomic.refuse_input(Path(path), [_loaded_from.get(table)])
     named = NamedModel("Model 1", fit.asked, fit.options)
     save(Workspace(table, Work((named,), preparation=fit.table.preparation or Preparation())), path)
-
-
-def input_files(workspace: Workspace) -> list[Path | None]:
-    source = workspace.table.source
-    return [source.path if source else None, *(workspace.batch.paths if workspace.batch else ())]
 
 
 def load(path: AnyPath, model: str | None = None, work_path: Path | None = None) -> Workspace:

@@ -115,6 +115,10 @@ def _batch(batch: BatchRecord, folder: Path) -> schema.Batch:
         options=_pack(schema.Options, batch.recipe.options),
         preparation=_preparation(batch.recipe.preparation),
         reading=_pack(schema.Reading, batch.recipe.reading),
+        edits=tuple(
+            _pack(schema.HandEdits, each, corrections=_each(schema.Correction, each.corrections))
+            for each in batch.recipe.edits
+        ),
     )
     rows = tuple(
         _pack(

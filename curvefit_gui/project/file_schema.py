@@ -209,12 +209,18 @@ class BatchRow(_Strict):
     sha256: str | None
 
 
+class HandEdits(_Strict):
+    sha256: str
+    excluded: bytes
+    corrections: tuple[Correction, ...]
+
+
 class Recipe(_Strict):
     model: Model
     options: Options
     preparation: Preparation
     reading: Reading
-    edited_sha256: str | None
+    edits: tuple[HandEdits, ...]
     inputs: tuple[str, ...]
     by: str | None
     columns: tuple[str, ...]

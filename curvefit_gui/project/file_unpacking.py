@@ -21,7 +21,7 @@ from curvefit_gui.fitting.curve import Variable
 from curvefit_gui.fitting.options import BAND_KINDS, FitOptions
 from curvefit_gui.model import Model, parse_term
 from curvefit_gui.project import file_schema as schema
-from curvefit_gui.project.batch_record import BatchRecord, BatchRow, Recipe
+from curvefit_gui.project.batch_record import BatchRecord, BatchRow, HandEdits, Recipe
 from curvefit_gui.project.view import View
 from curvefit_gui.project.workspace import NamedModel, Work, Workspace
 
@@ -141,6 +141,9 @@ def _batch(batch: schema.Batch, folder: Path) -> BatchRecord:
         options=_unpack(FitOptions, batch.recipe.options),
         preparation=_preparation(batch.recipe.preparation),
         reading=_unpack(ReadOptions, batch.recipe.reading),
+        edits=tuple(
+            _unpack(HandEdits, each, corrections=_each(Correction, each.corrections)) for each in batch.recipe.edits
+        ),
     )
     rows = tuple(
         _unpack(

@@ -1,6 +1,7 @@
 """Everything that a project holds."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from curvefit_gui.data.preparation import Preparation
@@ -43,3 +44,8 @@ class Workspace:
     work: Work
     view: View = field(default_factory=View)
     batch: "BatchRecord | None" = None
+
+    @property
+    def input_files(self) -> list[Path | None]:
+        """What no output may replace."""
+        return [self.table.source.path if self.table.source else None, *(self.batch.paths if self.batch else ())]

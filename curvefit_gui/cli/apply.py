@@ -1,0 +1,34 @@
+"""`curvefit apply`: a project's fit on a new file."""
+
+from argparse import Namespace
+
+from curvefit_gui import atomic
+from curvefit_gui.batches.applying import apply_fit, needed_columns, read_like
+from curvefit_gui.cli import outputs, settings
+from curvefit_gui.cli.console import Outcome
+from curvefit_gui.data.preparation import prepare
+from curvefit_gui.data.wording import counted
+from curvefit_gui.errors import Error
+from curvefit_gui.export import ExportOptions
+from curvefit_gui.export.csv_table import write_columns
+from curvefit_gui.fitting.fit import fit_model
+
+
+def run(arguments: Namespace) -> Outcome:
+    band = getattr(arguments, "band", "prediction" if arguments.inverse else "confidence")
+    if arguments.inverse and band != "prediction":
+        raise Error("band cannot be chosen for the inverse, whose interval is the prediction band's.", "band")
+    layout = ExportOptions(**outputs.export_options(arguments))
+    workspace = settings.open_project(arguments.project, arguments)
+    inputs = [arguments.project, arguments.file, *workspace.input_files]
+    outputs.check_csv(arguments.output, inputs)
+    named, source = workspace.work.named, workspace.table.source
+    options = settings.fit_options(arguments, named.options)
+    fit = fit_model(prepare(workspace.table, workspace.work.preparation), named.model, options)
+    # The new file is either like the project's own, or a plain list of values that its settings would not suit.
+    attempts = [settings.read_options(arguments, source.asked if source else None), settings.read_options(arguments)]
+    table = read_like(fit, arguments.file, attempts, needed_columns(fit, arguments.inverse))
+    applied = apply_fit(fit, table, arguments.inverse, band)
+    with atomic.replacing(arguments.output, inputs) as file:
+        write_columns(file, list(applied.columns), list(applied.columns.values()), layout)
+    return Outcome(remarks=(f"Wrote {counted(len(table), 'row')} to {arguments.output}.", *applied.remarks))
