@@ -83,4 +83,4 @@ def rename_in_text(text: str, new_names: Mapping[str, str]) -> str:
         name = match[1].replace("``", "`") if match[1] else match[0]
         return spell_name(new_names[name]) if name in new_names else match[0]
 
-    return re.sub(rf"`((?:[^`]|``)+)`|(?<![\w.]){IDENTIFIER.pattern}\b(?!\s*\()", rename, text)
+    return re.sub(rf"`((?:[^`]|``)+)`|\"[^\"]*\"|'[^']*'|(?<![\w.]){IDENTIFIER.pattern}\b(?!\s*\()", rename, text)

@@ -79,7 +79,7 @@ class Fit:
         """The model with every knot, centre and parameter filled in."""
         self.rows: Rows = selection.training
         self.test_rows = selection.test
-        self._row_notices = selection.notices
+        self.row_notices = selection.notices
 
     def __repr__(self) -> str:
         return f"<Fit {self.formula}, {len(self.rows):,} rows>"
@@ -114,7 +114,7 @@ class Fit:
 
     @lazy
     def notices(self) -> list[str]:
-        return [*self.table.notices, *self._row_notices, *notices.fit_notices(self)]
+        return [*self.table.notices, *self.row_notices, *notices.fit_notices(self)]
 
     @lazy
     def missed_trend(self) -> str | None:
@@ -219,8 +219,8 @@ class Fit:
 
         return area(self, start, end)
 
-    def export(self, path: str | PathLike[str], **options: Any) -> None:
-        """Write the format that the suffix names."""
+    def export(self, path: str | PathLike[str], **options: Any) -> str | None:
+        """Write the format that the suffix names. Some return a remark, such as a lookup table's size."""
         from curvefit_gui.export import export
 
-        export(self, path, **options)
+        return export(self, path, **options)

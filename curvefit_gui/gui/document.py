@@ -192,16 +192,21 @@ class Document(QObject):
             raise Error("This data did not come from a file, so it cannot be read again.")
         chosen = options or source.asked
 
-        def load() -> tuple[Workspace, Table, str]:
+        def load() -> tuple[editing.Carried, Table]:
             table = read_file(path, chosen) if path else read_text(str(pasted), chosen)
-            workspace, remark = editing.carry_over(table, earlier)
-            return workspace, prepare(workspace.table, workspace.work.preparation), remark
+            carried = editing.carry_over(table, earlier)
+            return carried, prepare(carried.workspace.table, carried.workspace.work.preparation)
 
-        def adopt(loaded: tuple[Workspace, Table, str]) -> None:
+        def adopt(loaded: tuple[editing.Carried, Table]) -> None:
             if self.work != earlier.work:
                 self.reread(options)
                 return
-            workspace, table, remark = loaded
+            (workspace, remark, whole), table = loaded
+            if not whole and self.modified and not self.may_discard():
+                self.open_failed.emit(Error("Not read again, since that would give up unsaved work."), path or pasted)
+                return
+            # Work that starts afresh must not be saved over the project that it came from.
+            self.project_path = self.project_path if whole else None
             unsaved = self.modified or self.project_path is not None
             if workspace.work != earlier.work:
                 self.undo_stack.clear()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrows
 
 from curvefit_gui import __version__
 from curvefit_gui.expression import FUNCTIONS
+from curvefit_gui.gui.canvas.tools import KEYS
 from curvefit_gui.gui.widgets.labels import described
 
 
@@ -15,7 +16,7 @@ class Guide(QDialog):
         self.setWindowTitle("Quick guide")
         self.text = described(QTextBrowser(), "Quick guide", "The main steps, the formula language and the shortcuts.")
         guide = (files("curvefit_gui.resources") / "guide.md").read_text(encoding="utf-8")
-        self.text.setMarkdown(guide.replace("{functions}", ", ".join(f"`{name}`" for name in FUNCTIONS)))
+        self.text.setMarkdown(guide.format(functions=", ".join(f"`{name}`" for name in FUNCTIONS), keys=KEYS))
         self.text.document().setDocumentMargin(14)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)

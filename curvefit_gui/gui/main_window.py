@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         from curvefit_gui.gui.workbench import Workbench
 
         bench = Workbench(self.document, self)
-        self._column.insertWidget(0, bench.open_problem)
+        self._column.insertWidget(0, bench.data.problem)
         self._pages.addWidget(bench)
         for dock in bench.docks:
             dock.hide()
@@ -132,5 +132,5 @@ def _stored(key: str) -> QByteArray:
 
 
 def _import_what_a_first_fit_needs() -> None:
-    for module in ("curvefit_gui.data.text.finder", "scipy.special"):
+    for module in ("curvefit_gui.data.text.finder", "scipy.special", "scipy.optimize"):
         import_module(module)

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
-from curvefit_gui.gui.help import Guide, show_about
 from curvefit_gui.gui.home import settings
 from curvefit_gui.gui.theme import THEMES, icon, theme
 from curvefit_gui.gui.widgets.labels import described
 
 if TYPE_CHECKING:
+    from curvefit_gui.gui.help import Guide
     from curvefit_gui.gui.main_window import MainWindow
     from curvefit_gui.gui.workbench import Workbench
 
@@ -71,7 +71,7 @@ class Menus(QObject):
         refit = self._action("Fit a&gain", "Start a cancelled fit again.", document.refit)
         reset = self._action("Reset the &layout", "Put the panels back where they began.", bench.reset_layout)
         guide = self._action("&Quick guide", "The main steps, formulas and shortcuts.", self._show_guide, "F1")
-        about = self._action("&About CurveFit", "The version.", partial(show_about, window))
+        about = self._action("&About CurveFit", "The version.", self._show_about)
         saves = [bench.saving.save_action, bench.saving.save_as_action]
         panels = [dock.toggleViewAction() for dock in bench.docks]
         contents: dict[str, Iterable[Item]] = {
@@ -134,9 +134,16 @@ class Menus(QObject):
             action.setEnabled(self._window.document.is_open)
 
     def _show_guide(self) -> None:
+        from curvefit_gui.gui.help import Guide
+
         self.guide = self.guide or Guide(self._window)
         self.guide.show()
         self.guide.raise_()
+
+    def _show_about(self) -> None:
+        from curvefit_gui.gui.help import show_about
+
+        show_about(self._window)
 
 
 def _choose_theme(choice: str) -> None:

@@ -13,8 +13,7 @@ from curvefit_gui.errors import Error
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.recent import forget_files, recent_files, remember_file
 from curvefit_gui.project.examples import FOLDER, Example, examples
-
-PROJECT_SUFFIX = ".curvefit"
+from curvefit_gui.project.file_name import SUFFIX, is_project
 
 
 class Opening(QObject):
@@ -28,14 +27,14 @@ class Opening(QObject):
     def ask(self) -> None:
         recent = recent_files()
         # Instruments use any suffix, so no file is hidden at first.
-        kinds = {"All files": ("*",), "Projects": (f"*{PROJECT_SUFFIX}",), **FILE_PATTERNS}
+        kinds = {"All files": ("*",), "Projects": (f"*{SUFFIX}",), **FILE_PATTERNS}
         filters = ";;".join(f"{kind} ({' '.join(patterns)})" for kind, patterns in kinds.items())
         name, _ = QFileDialog.getOpenFileName(self._window, "Open", str(recent[0].parent if recent else ""), filters)
         if name:
             self.open_path(Path(name))
 
     def open_path(self, path: Path, formula: str | None = None) -> None:
-        if path.suffix.lower() == PROJECT_SUFFIX:
+        if is_project(path):
             self._open_project(path)
         else:
             self._document.open_file(path, formula=formula)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QVBoxLayout, 
 from curvefit_gui.gui.batch import BatchPanel
 from curvefit_gui.gui.canvas import Canvas
 from curvefit_gui.gui.convert_panel import ConvertPanel
-from curvefit_gui.gui.data_panel import DataPanel, OpenProblem
+from curvefit_gui.gui.data_panel import DataPanel
 from curvefit_gui.gui.designer import Designer, FormulaLine
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.exporting import ExportActions
@@ -29,7 +29,6 @@ class Workbench(QSplitter):
         self.convert = ConvertPanel(document)
         self.batch = BatchPanel(document)
         self.data = DataPanel(document)
-        self.open_problem = OpenProblem(document)
         self.designer = Designer(document)
         self.exports = ExportActions(document, window)
         self.saving = Saving(document, window)

@@ -1,6 +1,7 @@
 """Edits of a workspace that take more than replacing a field."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,8 +58,15 @@ def _head(table: Table, preparation: Preparation) -> Table:
     return prepare(Table(columns), _for_other_rows(preparation))
 
 
-def carry_over(table: Table, earlier: Workspace) -> tuple[Workspace, str]:
-    """The earlier work on the same data read again, and a remark on what became of it."""
+class Carried(NamedTuple):
+    workspace: Workspace
+    remark: str
+    whole: bool
+    """Whether none of the earlier work was given up."""
+
+
+def carry_over(table: Table, earlier: Workspace) -> Carried:
+    """The earlier work on the same data, read again."""
     old = earlier.table
     if len(table.columns) == len(old.columns):
         changed = {
@@ -75,18 +83,23 @@ def carry_over(table: Table, earlier: Workspace) -> tuple[Workspace, str]:
                 old, replace(earlier.work, models=models, preparation=_renamed(earlier.work.preparation, changed)), view
             )
     if not _is_like(table, earlier):
-        return begin(table), f"Read {len(table):,} rows. The columns have changed, so the model starts afresh."
+        return Carried(
+            begin(table), f"Read {len(table):,} rows. The columns have changed, so the model starts afresh.", False
+        )
     if len(table) >= len(old) and all(
         _continues(table.column(each.name), each) for each in old.columns if each.name in table
     ):
         grown = f"; {len(table) - len(old):,} are new" if len(table) > len(old) else ""
-        return replace(earlier, table=with_origins(table, origins(old))), f"Read {len(table):,} rows{grown}."
+        return Carried(
+            replace(earlier, table=with_origins(table, origins(old))), f"Read {len(table):,} rows{grown}.", True
+        )
     preparation = earlier.work.preparation
     kept = replace(preparation, excluded=b"", corrections=())
     same_reading = bool(table.source and old.source and table.source.asked == old.source.asked)
     table = with_origins(table, origins(old)) if same_reading else table
     lost = " The rows have changed, so exclusions and corrections were cleared." if kept != preparation else ""
-    return Workspace(table, replace(earlier.work, preparation=kept), earlier.view), f"Read {len(table):,} rows.{lost}"
+    workspace = replace(earlier, table=table, work=replace(earlier.work, preparation=kept))
+    return Carried(workspace, f"Read {len(table):,} rows.{lost}", not lost)
 
 
 def _renamed(preparation: Preparation, new_names: dict[str, str]) -> Preparation:
