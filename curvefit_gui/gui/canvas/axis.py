@@ -13,6 +13,7 @@ from curvefit_gui.gui.theme import theme
 
 EPOCH = np.datetime64(0, "s")
 SECOND = np.timedelta64(1, "s")
+DAY = 86400
 DATES = (-3e10, 2e11)
 """Seconds from 1970 between which a moment can be written as a date."""
 
@@ -40,7 +41,8 @@ class Axis(pg.DateAxisItem):
             start = written_moment(origin, scale.low, 60) if self._epoch is not None else None
             title += f", from {start}" if start else f", seconds from {written_moment(origin, 0, 1)}"
         if wanted[3:] != self._shown[3:]:
-            self.setPen(QColor(theme.colours.border).darker(115))
+            self.setPen(pg.mkPen(None))
+            self.setTickPen(QColor(theme.colours.border))
             self.setTextPen(QColor(theme.colours.muted))
         if wanted[3:] != self._shown[3:] or escape(title) != self.labelText:
             self.setLabel(escape(title), color=theme.colours.text)
@@ -56,13 +58,13 @@ class Axis(pg.DateAxisItem):
         return [scale.start + (at - low) / (high - low) * (scale.end - scale.start) for _, ats in levels for at in ats]
 
     def widest_label(self) -> int:
-        levels = self.tickValues(*self.range, self._scale.length)
+        levels = self.tickValues(self.range[0], self.range[1], self._scale.length)
         texts = [text for spacing, values in levels for text in self.tickStrings(values, 1, spacing)]
         return max(map(self.fontMetrics.horizontalAdvance, texts), default=0)
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         if self._epoch is not None:
-            return list(super().tickValues(minVal, maxVal, size))[:2]
+            return list(super().tickValues(minVal, maxVal, 0.75 * size))[:2]
         scale = self._scale
         room = max(size / (90 if self.orientation == "bottom" else 42), 2.2)
         if scale.log and maxVal - minVal >= 1:
@@ -74,10 +76,15 @@ class Axis(pg.DateAxisItem):
         rough = (scale.high - scale.low) / room
         power = 10.0 ** floor(log10(rough))
         step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= 0.75 * rough)
+        while floor(scale.high / step) - ceil(scale.low / step) < 1:
+            step /= 2.5 if f"{step:e}".startswith("5") else 2
         ticks = np.arange(ceil(scale.low / step), floor(scale.high / step) + 1) * step
         return [(step, self._placed(ticks).tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._epoch is not None and DAY <= spacing < 28 * DAY:
+            days = [(EPOCH + round(value) * SECOND).item() for value in values]
+            return [f"{day.day} {day:%b}" for day in days]
         if self._epoch is not None:
             return list(super().tickStrings(values, scale, spacing))
         numbers = [10.0**value for value in values] if self._scale.log else values

@@ -77,7 +77,7 @@ def _sprite_image(kind: str, diameter: float, ratio: float, colours: Colours) ->
             painter.setPen(QPen(QColor(colour), 1.3 * ratio))
             radius += 2.5 * ratio
         elif kind == "excluded":
-            painter.setPen(QPen(tinted(colours.muted, 0.45), ratio))
+            painter.setPen(QPen(tinted(colours.muted, 0.6), ratio))
             painter.setBrush(tinted(colour, 0.35))
             radius -= 0.3 * ratio
         else:

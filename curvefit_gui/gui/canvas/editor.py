@@ -61,7 +61,9 @@ class Editor:
 
     def _receiver(self, kind: type[Spline] | type[Rbf]) -> int | None:
         selected = self.presenter.selected
-        return handles.receiving_term(self.document.model, kind, self.scene.subject.x, selected and selected.term)
+        return handles.receiving_term(
+            self.document.model, kind, self.scene.subject.x, selected.term if selected else None
+        )
 
     def _position(self, term: Spline | Rbf, x: float) -> float:
         position = handles.position_in(term, self._pixel(x))

@@ -1,8 +1,8 @@
 """Keeps what the canvas draws up to date with the document, doing all that reads the rows on workers."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import partial
+from time import thread_time
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -23,6 +23,9 @@ T = TypeVar("T")
 
 ENSEMBLE_CURVES = 40
 ZOOM_PAUSE_MS = 200
+SLOW_STEP_SECONDS = 0.025
+SLOW_STEPS_BORNE = 2
+"""After this many slow previews in a row, as with hundreds of knots, the rest of the drag's run on a worker."""
 
 
 class Latest(Generic[T]):
@@ -71,6 +74,8 @@ class Feed(QObject):
         self._preview: Latest[Preview] = Latest(jobs, "preview", tell)
         self._refit: Latest[Trace] = Latest(jobs, "drag", tell)
         self._live: Trace | None = None
+        self._followed: Trace | None = None
+        self._slow_steps = 0
         self._live_key: tuple[Any, ...] = ()
         self._rise: tuple[Fit, Trace, Rise] | None = None
         self._zoom_pause = QTimer(self, singleShot=True, interval=ZOOM_PAUSE_MS)
@@ -122,10 +127,8 @@ class Feed(QObject):
     def update_curves(self, stretch: Scale) -> Trace | None:
         """The trace to show now: the exact fit's, or one that follows a drag until the next exact fit is drawn."""
         document, view, fit = self.document, self.document.view, self.fit
-        request = TraceRequest(
-            str(view.x), view.band, ENSEMBLE_CURVES * view.ensemble, view.contributions or view.bases
-        )
-        request = replace(request, truncated_powers=view.truncated_powers)
+        parts = view.contributions or view.bases
+        request = TraceRequest(str(view.x), view.band, ENSEMBLE_CURVES * view.ensemble, parts, view.truncated_powers)
         overlays = tuple(
             (supplier, name, other)
             for supplier, fits in document.overlays.items()
@@ -135,14 +138,14 @@ class Feed(QObject):
         )
         order = CurveOrder(fit, request, stretch, overlays, view.reference)
         self.curves.want((fit, request, overlays, view.reference), stretch, partial(compute_curves, order))
-        self._update_preview(fit, request.input, stretch)
         curves = self.curves.value
         if curves is None:
             return None
+        self._update_preview(curves)
         if document.dragging:
             self._follow_drag(curves, request)
         elif document.error is not None or (not document.stale and curves.order.fit is fit):
-            self._live, self._live_key = None, ()
+            self._live, self._live_key, self._slow_steps = None, (), 0
             self._refit.set(None)
         return self._live or curves.trace
 
@@ -150,27 +153,41 @@ class Feed(QObject):
     def is_live(self) -> bool:
         return self._live is not None
 
-    def _update_preview(self, fit: Fit | None, name: str, stretch: Scale) -> None:
-        if self._stretch is not None and stretch.span != self._stretch.span and self._preview.value is not None:
+    def _update_preview(self, curves: Curves) -> None:
+        """Its bins follow the view, but it is not worth reading every row again until a zoom has paused."""
+        order = curves.order
+        if self._stretch not in (None, order.stretch) and self._preview.value is not None:
             self._zoom_pause.start()
-        self._stretch = stretch
-        if fit is not None and not self._zoom_pause.isActive():
-            self._preview.want((fit, name), stretch.span, partial(Preview, fit, name, stretch.span))
+        self._stretch = order.stretch
+        if order.fit is not None and not self._zoom_pause.isActive():
+            detail = (order.stretch, order.request.band)
+            self._preview.want((order.fit, order.request.input), detail, partial(_warm_preview, order.fit, curves))
 
     def _follow_drag(self, curves: Curves, request: TraceRequest) -> None:
         document, preview = self.document, self._preview.value
         table, model, options = document.table, document.model, document.options
         if preview is not None and (preview.fit.table is not table or preview.fit.options != options):
             preview = None
-        key = (model, curves, request, preview, self._refit.value)
-        if key == self._live_key:
+        if table is None or (key := (model, curves, request, preview, self._refit.value)) == self._live_key:
             return
         self._live_key = key
-        found = None if preview is None else preview.trace(model, curves.x, request)
-        if found is None and table is not None:
-            # Slower than the mouse, but the curve still follows it.
-            self._refit.want(curves, model, lambda: trace(fit_model(table, model, options), curves.x, request))
-        self._live = found or self._refit.value or self._live
+        if preview is not None and self._slow_steps < SLOW_STEPS_BORNE:
+            began = thread_time()
+            found = preview.trace(model, curves.x, request)
+            self._slow_steps = self._slow_steps + 1 if thread_time() - began > SLOW_STEP_SECONDS else 0
+            if found is not None:
+                self._live = found
+                return
+
+        def follow() -> Trace:
+            quick = None if preview is None else preview.trace(model, curves.x, request)
+            return quick or trace(fit_model(table, model, options), curves.x, request)
+
+        # The handle keeps up with the mouse, and the curve follows as fast as it can.
+        self._refit.want((curves, preview), model, follow)
+        if self._refit.value is not self._followed:
+            self._followed = self._refit.value
+            self._live = self._followed or self._live
 
     def residual_rise(self, of: Fit | None, shown: Trace | None) -> Rise | None:
         """What turns the residuals of one fit into those of the curve on show."""
@@ -182,3 +199,10 @@ class Feed(QObject):
             before = known.curve if known else of.predict(along(of, curves.order.request.input, shown.x))
             self._rise = of, shown, (shown.x, before - shown.curve)
         return self._rise[2]
+
+
+def _warm_preview(fit: Fit, curves: Curves) -> Preview:
+    """Its first trace on a grid is many times slower than the rest."""
+    preview = Preview(fit, curves.order.request.input, curves.order.stretch.span)
+    preview.trace(fit.model, curves.x, curves.order.request)
+    return preview

@@ -11,12 +11,14 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.gui.canvas.scale import Frame, Scale, Span
-from curvefit_gui.gui.theme import theme
+from curvefit_gui.gui.theme import DARK, theme
+from curvefit_gui.palette import term_colour
 
 OVERSHOOT = 2000.0
 """Pixels beyond the frame at which a line is cut. Qt slows down on far larger coordinates."""
 STRAIGHT_PIXELS = 0.12
 STRIDE = 8
+MOST_BOLD_HUMPS = 24
 
 
 class Figure(Protocol):
@@ -27,6 +29,12 @@ def tinted(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+def term_ink(term: int | None) -> str:
+    """The term's colour, lifted on a dark background, where thin lines of it would be lost."""
+    colour = QColor(term_colour(term))
+    return (colour.lighter(135) if theme.colours is DARK and colour.valueF() < 0.75 else colour).name()
 
 
 def frame_rect(frame: Frame) -> QRectF:
@@ -53,6 +61,43 @@ class Lines:
             across, down = x[needed], y[needed]
             for run in _runs(np.isfinite(across + down)):
                 painter.drawPolyline(_polygon(across[run], down[run]))
+
+
+@dataclass(frozen=True, eq=False)
+class Humps:
+    """Basis functions, each drawn only where it leaves zero."""
+
+    x: Floats
+    y: Floats
+    """(functions, points)."""
+    colour: str
+    filled: bool
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        x, lines, zero = _pixels(frame.x, self.x), _pixels(frame.y, self.y), float(_pixels(frame.y, np.zeros(())))
+        away = np.abs(lines - zero) > STRAIGHT_PIXELS
+        firsts, lasts = np.maximum(away.argmax(axis=1) - 1, 0), len(x) - away[:, ::-1].argmax(axis=1) + 1
+        needed = _bends(x, lines)
+        painter.setPen(QPen(QColor(self.colour), 1 if len(lines) <= MOST_BOLD_HUMPS else 0))
+        for line in np.flatnonzero(away.any(axis=1)):
+            part = slice(firsts[line], lasts[line])
+            kept = needed[line, part]
+            kept[[0, -1]] = True
+            across, down = x[part][kept], lines[line, part][kept]
+            for run in _runs(np.isfinite(down)):
+                if self.filled:
+                    _fill_to(painter, across[run], down[run], zero, tinted(self.colour, 0.1))
+                painter.drawPolyline(_polygon(across[run], down[run]))
+
+
+def _fill_to(painter: QPainter, x: Floats, y: Floats, level: float, colour: QColor) -> None:
+    """Without antialiasing: the edge is hidden under the line."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon(_polygon(np.concatenate([x, x[[-1, 0]]]), np.concatenate([y, [level, level]])))
+    painter.restore()
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +138,8 @@ class Outside:
 
     span: Span
     label: str = ""
+    inset: float = 0.0
+    """How much of the pane's top the legend covers."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         whole = frame_rect(frame)
@@ -104,7 +151,7 @@ class Outside:
             painter.fillRect(area.toRect(), tinted(theme.colours.muted, 0.1))
             if area.width() > painter.fontMetrics().horizontalAdvance(self.label) + 8:
                 where = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
-                painter.drawText(area.adjusted(0, 4, 0, 0), where, self.label)
+                painter.drawText(area.adjusted(0, 4 + self.inset, 0, 0), where, self.label)
 
 
 def _pixels(scale: Scale, values: Floats) -> Floats:

@@ -1,17 +1,18 @@
 """Where handles are drawn, how they look, and which one is under the mouse."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import copysign, isnan
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from curvefit_gui.gui.canvas.figures import tinted
+from curvefit_gui.gui.canvas.figures import term_ink, tinted
 from curvefit_gui.gui.canvas.handles import Handle
 from curvefit_gui.gui.canvas.scale import Frame
 from curvefit_gui.gui.theme import theme
-from curvefit_gui.palette import term_colour
 
 MARKER_REACH = 8.0
 LINE_REACH = 4.0
@@ -32,12 +33,16 @@ class Grip:
     """For a width, the pixel of its centre."""
 
 
-def place_grips(handles: Sequence[Handle], frame: Frame) -> list[Grip]:
-    """Knots sit on the bottom edge. Centres hang from the top, in up to three rows if their widths overlap."""
+def place_grips(handles: Sequence[Handle], frame: Frame, inset: float) -> list[Grip]:
+    """Knots sit on the bottom edge. Centres hang `inset` below the top, in up to three rows if their widths overlap."""
     top, bottom = frame.y.end, frame.y.start
     xs = np.clip(frame.x.pixels(np.array([handle.x for handle in handles])), -1e4, 1e5).tolist()
-    pixels = {handle: x for handle, x in zip(handles, xs, strict=True) if x == x}
+    pixels = {handle: x for handle, x in zip(handles, xs, strict=True) if not isnan(x)}
     grips, row_ends = [], [-np.inf] * 3
+    widths = defaultdict(list)
+    for handle, x in pixels.items():
+        if handle.kind == "width":
+            widths[handle.owner].append((handle, x))
     for handle, x in pixels.items():
         if handle.kind == "knot":
             grips.append(Grip(handle, x, bottom - 6))
@@ -46,14 +51,10 @@ def place_grips(handles: Sequence[Handle], frame: Frame) -> list[Grip]:
         elif handle.kind == "pin":
             grips.append(Grip(handle, x, float(frame.y.pixels(handle.y))))
         elif handle.kind == "centre":
-            arms = [
-                (arm, x + float(np.copysign(max(abs(at - x), LEAST_ARM), at - x or arm.side)))
-                for arm, at in pixels.items()
-                if arm.kind == "width" and arm.index == handle.index and arm.term == handle.term
-            ]
+            arms = [(arm, x + copysign(max(abs(at - x), LEAST_ARM), at - x or arm.side)) for arm, at in widths[handle]]
             reach = [x, *(at for _, at in arms)]
             row = next((row for row, end in enumerate(row_ends) if end + 8 < min(reach)), int(np.argmin(row_ends)))
-            row_ends[row], y = max(reach), top + 10.5 + ROW_HEIGHT * row
+            row_ends[row], y = max(reach), top + inset + 10.5 + ROW_HEIGHT * row
             grips += [*(Grip(arm, at, y, x) for arm, at in arms), Grip(handle, x, y)]
     inside = [grip for grip in grips if top - 8 < grip.y < bottom + 8]
     return [grip for grip in inside if grip.handle.kind == "width" or frame.x.start - 8 < grip.x < frame.x.end + 8]
@@ -116,4 +117,4 @@ class Grips:
 
 
 def _colour(handle: Handle) -> str:
-    return theme.colours.accent if handle.term is None else term_colour(handle.term)
+    return theme.colours.accent if handle.term is None else term_ink(handle.term)

@@ -53,6 +53,7 @@ class Interaction(QObject):
         plot.menu_asked.connect(self._menu_key)
         plot.left.connect(self._leave)
         self.document.opened.connect(self._forget_gesture)
+        self.document.opened.connect(self._leave)
 
     def choose(self, tool: tools.Tool) -> None:
         self._cancel()

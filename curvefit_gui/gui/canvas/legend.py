@@ -13,13 +13,14 @@ from curvefit_gui.gui.canvas.figures import tinted
 from curvefit_gui.gui.theme import theme
 
 SWATCH, GAP = 21, 14
+STRANDS = ((-4, -2), (0, -4), (1, 3), (4, 1))
 
 
 @dataclass(frozen=True)
 class Entry:
     text: str
     swatch: str
-    """One of "line", "dashes", "area" and "none", or a kind of point."""
+    """One of "line", "dashes", "strands", "area" and "none", or a kind of point."""
     colour: str = ""
 
 
@@ -63,6 +64,9 @@ class Legend(QGraphicsItem):
                 style = Qt.PenStyle.SolidLine if entry.swatch == "line" else Qt.PenStyle.DashLine
                 painter.setPen(QPen(QColor(entry.colour), 2, style, Qt.PenCapStyle.FlatCap))
                 painter.drawLine(QLineF(left, middle, left + 16, middle))
+            elif entry.swatch == "strands":
+                painter.setPen(QPen(tinted(entry.colour, 0.5), 1))
+                painter.drawLines([QLineF(left, middle + a, left + 16, middle + b) for a, b in STRANDS])
             elif entry.swatch != "none":
                 paint_dots(painter, entry.swatch, np.array([left + 10]), np.array([middle]), 6)
             painter.setPen(QColor(entry.colour if entry.swatch == "none" else theme.colours.text))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from curvefit_gui.arrays import Indices
+from curvefit_gui.arrays import Floats, Indices
 from curvefit_gui.data.preparation import Preparation, exclude_rows, excluded_mask, restore_rows
 from curvefit_gui.data.wording import counted
 from curvefit_gui.gui.canvas.cloud import Cloud, Series
@@ -43,7 +43,9 @@ def _toggled(cloud: Cloud, chosen: Indices, preparation: Preparation, rows: int,
 
 
 def _within(cloud: Cloud, x: Span, y: Span) -> Series:
-    xs, ys, rows = [np.empty(0)], [np.empty(0)], [np.arange(0)]
+    xs: list[Floats] = [np.empty(0)]
+    ys: list[Floats] = [np.empty(0)]
+    rows: list[Indices] = [np.arange(0)]
     for series in cloud:
         for part in series.chunks() if series.kind in ("excluded", "fitted", "test") else ():
             across, up = series.x[part], series.y[part]

@@ -55,9 +55,14 @@ class Plot(pg.GraphicsView):
     def pane_at(self, at: QPointF) -> Pane | None:
         return next((pane for pane in self.panes if pane.isVisible() and pane.boundingRect().contains(at)), None)
 
-    def arrange(self, x: Ruler, rulers: dict[Pane, Ruler], legend: bool) -> None:
-        """Show the panes that have a ruler, from the top down."""
-        wanted = (x, rulers, legend, self.size(), theme.colours)
+    @property
+    def legend_inset(self) -> float:
+        """How far the legend reaches into the main pane."""
+        return max(self.legend.boundingRect().bottom() - self.main.frame.y.end, 0.0)
+
+    def arrange(self, x: Ruler, rulers: dict[Pane, Ruler], legend: bool, steady: bool = False) -> None:
+        """Show the panes that have a ruler, from the top down. If `steady`, the left edge stays where it is."""
+        wanted = (x, rulers, legend, steady, self.size(), theme.colours)
         if wanted == self._arranged:
             return
         if wanted[-1:] != self._arranged[-1:]:
@@ -77,6 +82,7 @@ class Plot(pg.GraphicsView):
         # In coarse steps, so that the plot seldom shifts when a label grows by a digit.
         widest = max((pane.y_axis.widest_label() for pane in rulers), default=0)
         left = line + 16 + LEAST_LABEL_WIDTH + max(-(-(widest - LEAST_LABEL_WIDTH) // 16) * 16, 0)
+        left = int(self.main.frame.x.start) if steady else left
         across = Scale(*x.span, x.log, left, max(self.width() - RIGHT_MARGIN, left + 10))
         self.x_axis.show_scale(across, x.title, x.origin)
         self.x_axis.setVisible(bool(rulers))

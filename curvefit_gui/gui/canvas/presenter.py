@@ -6,23 +6,22 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from curvefit_gui.fitting.trace import Contribution, Trace, held_inputs
-from curvefit_gui.gui.canvas import captions
+from curvefit_gui.fitting.trace import Trace, held_inputs
+from curvefit_gui.gui.canvas import captions, rulers
 from curvefit_gui.gui.canvas.cloud import Scene
 from curvefit_gui.gui.canvas.feed import Feed
-from curvefit_gui.gui.canvas.figures import Band, Figure, Level, Lines, Outside
+from curvefit_gui.gui.canvas.figures import Band, Figure, Humps, Level, Lines, Outside, term_ink
 from curvefit_gui.gui.canvas.grips import Grip, Grips, place_grips
 from curvefit_gui.gui.canvas.handles import Handle, term_handles
 from curvefit_gui.gui.canvas.pane import Pane
 from curvefit_gui.gui.canvas.plot import Plot, Ruler
-from curvefit_gui.gui.canvas.scale import Scale, Span, extent, is_showable, joined, padded
+from curvefit_gui.gui.canvas.scale import Scale, joined
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import theme
-from curvefit_gui.palette import term_colour
 
 PATIENCE_MS = 400
 """A curve whose successor takes longer than this is greyed."""
-MOST_BOLD_PARTS = 12
+MOST_FILLED_PARTS = 24
 SOLID, DASHED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine
 
 
@@ -39,8 +38,7 @@ class Presenter(QObject):
         self.grips: list[Grip] = []
         self.selected: Handle | None = None
         self.hovered: Handle | None = None
-        self.held: tuple[Ruler, dict[Pane, Ruler]] | None = None
-        """The axes as they were when a drag began. They must not move under the mouse."""
+        self._holding = False
         self.trusted = True
         self._rulers: tuple[Ruler, dict[Pane, Ruler]] = (Ruler(), {})
         self._remark = ("", "")
@@ -63,7 +61,7 @@ class Presenter(QObject):
 
     def _start_afresh(self) -> None:
         self.feed.clear()
-        self.selected = self.hovered = self.held = None
+        self.selected, self.hovered, self._holding = None, None, False
         self.refresh()
 
     def _recolour(self) -> None:
@@ -76,7 +74,8 @@ class Presenter(QObject):
         self.refresh()
 
     def hold_axes(self, hold: bool) -> None:
-        self.held = self._rulers if hold else None
+        """While a handle is dragged, the axes must not move under the mouse."""
+        self._holding = hold
 
     def highlight(self, selected: Handle | None, hovered: Handle | None) -> None:
         if (selected, hovered) != (self.selected, self.hovered):
@@ -88,7 +87,7 @@ class Presenter(QObject):
         scene = self.scene = self.feed.update_scene()
         self._judge()
         if scene is None:
-            self.trace, self.handles, self.grips = None, [], []
+            self.trace, self.handles, self.grips, self._holding = None, [], [], False
             plot.arrange(Ruler(), {}, legend=False)
             plot.legend.show_entries([], plot.legend_row, plot.font())
             for pane in plot.panes:
@@ -96,21 +95,38 @@ class Presenter(QObject):
                 pane.set_figures(())
             return
         self.handles = self._find_handles(scene)
-        x, covered = self._x_ruler(scene)
+        x, covered = rulers.x_ruler(scene, view, self.handles)
         along_input = scene.subject.layout == "curve"
         stretch = Scale(*covered, x.log, 0, max(plot.width() - 80, 100))
         self.trace = self.feed.update_curves(stretch) if along_input else None
-        self._rulers = self.held or (x, self._y_rulers(scene))
-        plot.arrange(*self._rulers, legend=view.legend)
-        beyond = along_input and scene.fitted_extent and joined(scene.fitted_extent, covered) != scene.fitted_extent
-        shade = scene.fitted_extent if beyond and self.trace else None
-        self._show_main(scene, [Outside(shade, "Extrapolation")] if shade else [])
-        self._show_parts([Outside(shade)] if shade else [])
-        self._show_residuals(scene, [Outside(shade)] if shade else [])
-        self.grips = place_grips(self.handles, plot.main.frame)
-        self._show_grips()
-        entries = captions.legend_entries(scene, self.feed.curves.value, view, self._colour, self.trusted)
+        self._arrange(scene, x)
+        entries = captions.legend_entries(scene, self.feed.curves.value, self._colour, self.trusted)
         plot.legend.show_entries(entries if view.legend else [], plot.legend_row, plot.font())
+        fitted = scene.fitted_extent
+        shade = fitted if self.trace and joined(fitted, covered) != fitted else None
+        self._show_main(scene, [Outside(shade, "Extrapolation", plot.legend_inset)] if shade else [])
+        self._show_parts(scene, [Outside(shade)] if shade else [])
+        self._show_residuals(scene, [Outside(shade)] if shade else [])
+        self.grips = place_grips(self.handles, plot.main.frame, plot.legend_inset)
+        self._show_grips()
+
+    def _arrange(self, scene: Scene, x: Ruler) -> None:
+        plot, document, view = self.plot, self.document, self.document.view
+        wanted = {plot.main: rulers.y_ruler(scene, view, self.handles)}
+        for pane, shown in ((plot.contributions, view.contributions), (plot.bases, view.bases)):
+            if shown and scene.subject.layout == "curve":
+                wanted[pane] = rulers.parts_ruler(scene, self.trace, document.model, scaled=pane is plot.contributions)
+        if view.residuals:
+            rise = self.feed.residual_rise(scene.subject.fit, self.trace)
+            wanted[plot.residuals] = rulers.residual_ruler(scene, rise, document.options.tolerance)
+        if self._holding:
+            x, held = self._rulers
+            wanted = {
+                pane: held[pane] if pane is plot.main else rulers.grown(held.get(pane, ruler), ruler)
+                for pane, ruler in wanted.items()
+            }
+        self._rulers = x, wanted
+        plot.arrange(x, wanted, view.legend, steady=self._holding)
 
     def _judge(self) -> None:
         document, fit = self.document, self.feed.fit if self.document.is_open else None
@@ -154,47 +170,6 @@ class Presenter(QObject):
                     found.append(Handle("pin", index, x=at[name], y=point[-1]))
         return found
 
-    def _x_ruler(self, scene: Scene) -> tuple[Ruler, Span]:
-        """The axis, and the part of it that the curves cover: the data's, until the user zooms or pans."""
-        subject, chosen = scene.subject, self.document.view.x_range
-        pins = extent([handle.x for handle in self.handles if handle.kind == "pin"], subject.log_x)
-        covered = joined(scene.x_extent, pins)
-        if chosen and is_showable(chosen, subject.log_x):
-            span = covered = chosen
-        else:
-            span = padded(covered, subject.log_x, 0.025, 0.025)
-            covered = covered if covered and is_showable(covered, subject.log_x) else span
-        origin = subject.table.column(subject.x).origin if subject.layout == "curve" else None
-        return Ruler(span, subject.log_x, captions.x_title(subject), origin), covered
-
-    def _y_rulers(self, scene: Scene) -> dict[Pane, Ruler]:
-        plot, view, subject = self.plot, self.document.view, scene.subject
-        column, span = subject.table.column(subject.y), view.y_range
-        if not (span and is_showable(span, view.log_y)):
-            pins = extent([handle.y for handle in self.handles if handle.kind == "pin"], view.log_y)
-            span = padded(joined(scene.y_extent, pins), view.log_y, 0.08, 0.08)
-        rulers = {plot.main: Ruler(span, view.log_y, column.label, column.origin)}
-        if subject.layout == "curve":
-            for pane, shown in ((plot.contributions, view.contributions), (plot.bases, view.bases)):
-                if shown:
-                    rulers[pane] = Ruler(padded(self._parts_extent(pane, scene), False, 0.08, 0.08))
-        if view.residuals:
-            tolerance = self.document.options.tolerance or 0.0
-            reach = max(*map(abs, scene.residual_extent or (0.0,)), tolerance) or 1.0
-            rulers[plot.residuals] = Ruler(padded((-reach, reach), False, 0.08, 0.08))
-        return rulers
-
-    def _part_values(self, pane: Pane, part: Contribution) -> np.ndarray:
-        return part.values if pane is self.plot.contributions else part.basis
-
-    def _parts_extent(self, pane: Pane, scene: Scene) -> Span | None:
-        """Within the data only: beyond it, the functions may grow without bound."""
-        if self.trace is None or not self.trace.contributions or scene.fitted_extent is None:
-            return None
-        inside = (self.trace.x >= scene.fitted_extent[0]) & (self.trace.x <= scene.fitted_extent[1])
-        values = np.array([self._part_values(pane, part) for part in self.trace.contributions])
-        return joined(extent(values[:, inside] if inside.any() else values), (0.0, 0.0))
-
     def _show_main(self, scene: Scene, figures: list[Figure]) -> None:
         pane, feed, colours, shown = self.plot.main, self.feed, theme.colours, self.trace
         pane.set_marks(feed.update_marks(feed.data, scene.data, None, pane.frame, self.plot.devicePixelRatioF())[0])
@@ -203,9 +178,9 @@ class Presenter(QObject):
             ends = np.array(pane.frame.x.span)
             figures.append(Lines(ends, ends, self._colour, 1.5, style=style))
         if shown is not None and shown.band is not None:
-            figures.append(Band(shown.x, *shown.band, self._colour, 0.2))
+            figures.append(Band(shown.x, *shown.band, self._colour, 0.2 if shown.ensemble is None else 0.13))
         if shown is not None and shown.ensemble is not None:
-            figures.append(Lines(shown.x, shown.ensemble, colours.accent if self.trusted else colours.muted, 0, 0.2))
+            figures.append(Lines(shown.x, shown.ensemble, self._colour, 0, 0.22))
         if scene.subject.layout == "curve" and (curves := feed.curves.value) is not None:
             few = len(curves.overlays) <= captions.MOST_NAMED_OVERLAYS
             for position, overlay in enumerate(curves.overlays):
@@ -217,18 +192,20 @@ class Presenter(QObject):
             figures.append(Lines(shown.x, shown.curve, self._colour, 2.2, style=style))
         pane.set_figures(figures)
 
-    def _show_parts(self, shading: list[Figure]) -> None:
+    def _show_parts(self, scene: Scene, shading: list[Figure]) -> None:
         plot, shown = self.plot, self.trace
-        for pane, caption in ((plot.contributions, "Contributions"), (plot.bases, "Basis functions")):
-            figures, by_term = [*shading, Level(0, theme.colours.border)], defaultdict(list)
-            if shown is not None and pane.isVisible():
-                for part in shown.contributions:
-                    by_term[part.term_index].append(self._part_values(pane, part))
-                width = 1.0 if len(shown.contributions) <= MOST_BOLD_PARTS else 0.0
-                for term, lines in by_term.items():
-                    colour = term_colour(term) if self.trusted else theme.colours.muted
-                    figures.append(Lines(shown.x, np.array(lines), colour, width))
-            pane.caption = caption
+        for pane in (plot.contributions, plot.bases):
+            figures, scaled = [*shading, Level(0, theme.colours.border)], pane is plot.contributions
+            parts = shown.contributions if shown is not None and pane.isVisible() else ()
+            by_term = defaultdict(list)
+            for part in parts:
+                by_term[part.term_index].append(part.values if scaled else part.basis)
+            for term, lines in by_term.items():
+                assert shown is not None
+                colour = term_ink(term) if self.trusted else theme.colours.muted
+                filled = len(parts) <= MOST_FILLED_PARTS and not rulers.is_baseline(self.document.model, term)
+                figures.append(Humps(shown.x, np.array(lines), colour, filled))
+            pane.caption = captions.parts_caption(self.document.model, parts, scaled, pane.frame.y.span)
             pane.set_figures(figures)
 
     def _show_residuals(self, scene: Scene, figures: list[Figure]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import spell_name
@@ -22,7 +22,7 @@ class ReferenceBar(QWidget):
             "A curve to draw beside the fit, such as a datasheet's. Enter draws it; an empty line removes it.",
         )
         self.line.returnPressed.connect(self._apply)
-        done = described(QToolButton(text="Draw"), "Draw the reference curve", "Draw this curve and close the line.")
+        done = described(QPushButton("Draw"), "Draw the reference curve", "Draw this curve and close the line.")
         done.clicked.connect(self._apply)
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 0, 8, 4)

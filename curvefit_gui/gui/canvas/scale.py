@@ -82,7 +82,7 @@ def is_showable(span: Span, log: bool) -> bool:
     return size < 1e200 and high - low > max(1e-13 * size, 1e-200) and (low > 1e-200 or not log)
 
 
-def padded(span: Span | None, log: bool, before: float, after: float) -> Span:
+def padded(span: Span | None, log: bool, share: float) -> Span:
     """With a share of its length added at each end. A single value, or none, still gives a span that can be shown."""
     if span is None:
         return (1.0, 10.0) if log else (0.0, 1.0)
@@ -90,7 +90,7 @@ def padded(span: Span | None, log: bool, before: float, after: float) -> Span:
     if not is_showable((low, high), log):
         margin = abs(low) / 10 if abs(low) > 1e-190 else 1.0
         low, high = low - margin, high + margin
-    return Scale(low, high, log).between(-before, 1 + after)
+    return Scale(low, high, log).between(-share, 1 + share)
 
 
 def joined(*spans: Span | None) -> Span | None:

@@ -49,9 +49,8 @@ class Strip(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.band = described(QToolButton(autoRaise=True), "Band", "Choose which band is drawn around the curve.")
         self.band.setMenu(actions.band_menu)
-        self.layout_choice = described(
-            QToolButton(autoRaise=True, text="Plot  "), "Plot", "Choose what the data is plotted against."
-        )
+        self.layout_choice = described(QToolButton(autoRaise=True), "Plot", "Choose what the data is plotted against.")
+        self.layout_choice.setText("Plot  ")
         self.layout_choice.setMenu(actions.layout_menu)
         for button in (self.layout_choice, self.band):
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
