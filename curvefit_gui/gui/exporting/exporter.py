@@ -71,10 +71,8 @@ class Exporter(QObject):
             self._fail(self._waiting.pop(0)[0], Error("The data changed before its fit was done. Export again."))
 
     def _export(self, chosen: Format, path: Path, options: dict[str, Any], fit: Fit) -> None:
-        from curvefit_gui.project.file import input_files
-
         document = self._document
-        inputs = [document.project_path, *input_files(document.workspace)]
+        inputs = [document.project_path, *document.workspace.input_files]
         work = partial(export, fit, path, chosen.name, inputs, **with_view(document, chosen, options))
         marks = " with semicolons" * (options.get("separator") == ";")
         done = partial(self._announce, f'Exported "{path.name}"{marks}.', provenance.warning(fit))
