@@ -35,11 +35,17 @@ class Axis:
         stride = max((len(self.distinct) - 1) // 10, 1)
         return float(np.diff(self.distinct[::stride]).min(initial=self.span)) / stride
 
-    def knot_room(self, count: int) -> tuple[float, float, float]:
-        """(lowest, highest, smallest gap). A knot needs rows on both sides to have a place."""
-        margin = min(2, (len(self.distinct) - 1) // 4)
+    def knot_room(self, term: Spline) -> tuple[float, float, float]:
+        """(lowest, highest, smallest gap). A knot needs rows on both sides to have a place.
+
+        Straight pieces may come close enough to make a step. Curved ones keep two rows apart, one for each unknown,
+        or a thousandth of many rows: any closer, and rounding could not tell them apart.
+        """
+        margin = min(1 if term.degree == 1 else 2, (len(self.distinct) - 1) // 4)
         low, high = self.distinct[[margin, -1 - margin]].tolist()
-        gap = min(max(self.step, 1e-6 * self.span), (high - low) / (4 * count + 4))
+        rows = max(0.25, 2e-5 * len(self.distinct)) if term.degree == 1 else max(2.2, 1e-3 * len(self.distinct))
+        gap = max(rows * self.step, 1e-7 * self.span)
+        gap = min(gap, (high - low) / (2 * term.knot_count + 2))
         return low + gap / 2, high - gap / 2, gap
 
     def peak_bounds(self, count: int) -> tuple[Floats, Floats]:
@@ -73,7 +79,7 @@ class KnotRun:
 
 def knot_runs(term: Spline, axis: Axis, knots: Floats, first: int) -> list[KnotRun]:
     """`knots` are the free ones, which are at `first` and after in the vector of values."""
-    low, high, gap = axis.knot_room(term.knot_count)
+    low, high, gap = axis.knot_room(term)
     fences = sorted({term.knots[index] for index in term.locked if low < term.knots[index] < high})
     order = np.argsort(knots, kind="stable")
     stretches, runs = np.searchsorted(fences, knots[order]), []

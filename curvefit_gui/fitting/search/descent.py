@@ -23,6 +23,9 @@ def descend(trial: Trial, axes: Axes, tolerance: float, rounds: int = 10, steps:
     """The trial at the nearest minimum, or the best one met in `rounds` times `steps` steps."""
     if not len(trial.values):
         return trial
+    if trial.objective.moves_penalty:
+        # Each step is dear, its slopes are only good to a few digits, and smoothing leaves the knots little to do.
+        tolerance, rounds, steps = max(tolerance, ROUGH), min(rounds, 3), min(steps, STEPS // 2)
     for _ in range(rounds):
         run = _Run(trial, axes, tolerance, steps)
         trial = run.best

@@ -6,7 +6,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import Name, derivative, evaluate, names, spell
+from curvefit_gui.expression import Name, derivative, evaluate, names, spell, substitute
 from curvefit_gui.expression.tree import ZERO, Expression
 from curvefit_gui.fitting.search.background import Background
 from curvefit_gui.fitting.search.draws import Draws
@@ -24,7 +24,7 @@ class Curves(Family):
     """θ is the parameters that do not enter linearly. Here the linear ones may have bounds."""
 
     def __init__(self, term: Equation, background: Background) -> None:
-        self.term, self.background = term, background
+        self.term = term
         free = {each.name: each for each in term.free_parameters}
         self.parts = parts = separate(term.expression, tuple(free), tuple(free))
         self.fixed = {each.name: float(each.value or 0) for each in term.parameters if each.fixed}
@@ -32,6 +32,13 @@ class Curves(Family):
         low, high = np.array([(free[name].low, free[name].high) for name in parts.linear]).reshape(-1, 2).T
         self.coefficient_bounds = (low, high) if np.isfinite([low, high]).any() else None
         self.least_reach = np.zeros(len(parts.nonlinear))
+        # Summands that never change go to the background, which copes with c + d*x where x is far from 0.
+        still = [
+            background.rows.points(substitute(column, self.fixed))
+            for column, unbounded in zip(parts.columns, np.isinf(low) & np.isinf(high), strict=True)
+            if unbounded and not set(names(column)) & set(parts.nonlinear)
+        ]
+        self.background = background.including(np.array(still)) if still else background
 
     def _stack(self, trees: tuple[Expression, ...], values: Floats, coefficients: Floats | None = None) -> Floats:
         known = {**self.background.rows.points.columns, **self.fixed}
@@ -112,6 +119,8 @@ class Explorer:
         level = residuals - trend @ np.linalg.lstsq(trend, residuals)[0]
         peaks = np.r_[strong_frequencies(x, level, background.rows, axis, 5 + len(self.rates)), 1 / axis.span]
         chosen = peaks[(len(peaks) * self.random.random((count, 1)) ** 2).astype(int)]
+        # A sine that is squared or rectified repeats twice in each turn.
+        chosen = np.where(self.random.random((count, 1)) < 0.2, chosen / 2, chosen)
         slow = self.random.uniform(0.1, 2, (count, 1)) / axis.span
         return np.where(self.random.random((count, 1)) < 0.1, slow, chosen)
 
@@ -122,7 +131,7 @@ class Explorer:
         if not sum(map(len, starts)):
             return None
         swarm = fly(coarse, coarse.background, np.vstack(starts), 15 + 5 * min(len(self.parts.nonlinear), 5))
-        if coarse.background is not fine.background:
+        if coarse.background.rows is not fine.background.rows:
             swarm = fly(fine, fine.background, swarm.values[self.distinct(swarm, 4)], 12)
         return swarm if np.isfinite(swarm.costs[0]) else None
 
@@ -187,6 +196,7 @@ def start(asked: Equation, term: Equation, background: Background) -> Equation:
 def rivals(asked: Equation, term: Equation, background: Background) -> list[Equation]:
     explorer = Explorer(term, background)
     curves, values = explorer.fine, {each.name: each.value for each in term.parameters}
+    background = curves.background
     present = assess(curves, background, np.array([[values[name] for name in curves.parts.nonlinear]], float))
     best = explorer.explored({}, present if np.isfinite(present.costs[0]) else None)
     if best is None or not best.costs[0] < present.costs[0] - 0.1 * background.variance(best.costs[0]):

@@ -101,6 +101,12 @@ class _Symmetries:
                 yield values
             for index, (turn, _) in phases.items():
                 yield values + (np.arange(len(values)) == index) * turn / 2
+        # In a*(exp(-k*x) - exp(-l*x)), exchanging the rates changes the sign of a.
+        for group in self.trial.objective.separations[self.position].groups:
+            if len(group) == 2:
+                values = self.values
+                values[group] = values[group[::-1]]
+                yield values
 
     def _disorder(self, values: Floats, pair: list[int]) -> float:
         """How far two summands are from their starts or, without any, from being in ascending order."""

@@ -23,7 +23,7 @@ class Hinges:
     def __init__(self, term: Spline, background: Background, places: Floats) -> None:
         points, constant = background.rows.points, background.trial.objective.model.constant
         x, (low, high) = points(term.argument), points.extent(term.argument)
-        self.places, self.gap = places, background.axes(term.argument).knot_room(term.knot_count)[2]
+        self.places, self.gap = places, background.axes(term.argument).knot_room(term)[2]
         locked = tuple(term.knots[index] for index in term.locked)
         bare = replace(term, knots=locked, locked=(), free=False).basis(points, constant)
         assert bare.reduction is not None
@@ -93,7 +93,7 @@ def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
     """The best few layouts from the present one, from knots added one by one, and from scattered starts."""
     background, knots = background.thinned(SEARCH_ROWS), _free_knots(term)
     axis, count = background.axes(term.argument), len(knots)
-    low, high, _ = axis.knot_room(term.knot_count)
+    low, high, _ = axis.knot_room(term)
     shares = np.linspace(0, 1, min(max(PLACES, 6 * count), 360))
     by_rank = np.interp(shares * (len(axis.distinct) - 1), np.arange(len(axis.distinct)), axis.distinct)
     # Half as many again go evenly across the range, where the rows are unevenly spread.
@@ -127,7 +127,7 @@ def nudged(term: Spline, background: Background) -> list[Spline]:
     knots, axis = _free_knots(term), background.axes(term.argument)
     if term.degree > 1 or len(background.rows) > 4 * SEARCH_ROWS or len(axis.distinct) <= term.size + 1:
         return []
-    low, high, _ = axis.knot_room(term.knot_count)
+    low, high, _ = axis.knot_room(term)
     ranks, reach = np.arange(len(axis.distinct)), max(min(PLACES // (2 * len(knots)), 12), 2)
     nearby = np.rint(np.interp(knots, axis.distinct, ranks))[:, None] + np.arange(-reach, reach) + 0.5
     places = np.unique(np.clip(np.r_[np.interp(nearby.ravel(), ranks, axis.distinct)], low, high))

@@ -18,7 +18,7 @@ from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search.separation import Separation, separate
 from curvefit_gui.fitting.solver import Problem, Solution
 from curvefit_gui.lazy import lazy
-from curvefit_gui.model import Equation, Model, Parameter, Term
+from curvefit_gui.model import Equation, Model, Parameter, Spline, Term
 from curvefit_gui.model.points import Points
 from curvefit_gui.model.term import Basis, Spelling, spelled_as_is
 
@@ -140,6 +140,14 @@ class Objective:
         return max(1e-30 * len(self.rows) * float(np.mean(sampled**2)), 1e-300)
 
     @lazy
+    def moves_penalty(self) -> bool:
+        return any(
+            self.options.ridge or (isinstance(term, Spline) and term.smooth)
+            for term in self.model.active
+            if term.needs_search and not isinstance(term, Equation)
+        )
+
+    @lazy
     def holds(self) -> FitOptions:
         return replace(self.options, through=())
 
@@ -257,26 +265,35 @@ class Trial:
         both -= reachable @ (reachable.T @ both)
         # What the linear part can imitate leaves only rounding, which must not pass for a direction.
         both[:, 1:] *= np.linalg.norm(both[:, 1:], axis=0) > 1e-13 * sizes[1:]
-        factor = upper_triangle(both)
-        jacobian = factor[:, 1:] * (-1 if factor[0, 0] < 0 else 1)
-        if solution.penalty is not None and solution.penalty.any():
-            jacobian[0] = self._measured_slopes(jacobian, sizes[1:])
-        return np.nan_to_num(jacobian, posinf=0.0, neginf=0.0)
+        if solution.penalty is not None and solution.penalty.any() and self.objective.moves_penalty:
+            return self._measured_jacobian(sizes[1:])
+        return _compressed(both)
 
-    def _measured_slopes(self, jacobian: Floats, sizes: Floats) -> Floats:
-        """d√cost/dθ. A penalty itself changes as a knot or a peak moves, which the tangents do not show."""
-        slopes, root = jacobian[0].copy(), np.sqrt(self.cost)
-        for basis, own in zip(self.design.bases, self.objective.slices.values(), strict=True):
-            for index in range(own.start, own.stop):
-                if isinstance(basis, SeparatedBasis) or not sizes[index]:
-                    continue
-                step = np.zeros(len(slopes))
-                step[index] = min(1e-4 * root / sizes[index], 1e-4 * self._room(basis, index))
-                above, below = self.objective.at(self.values + step), self.objective.at(self.values - step)
-                if above and below and (run := above.values[index] - below.values[index]):
-                    slopes[index] = (np.sqrt(above.cost) - np.sqrt(below.cost)) / run
-        return slopes
+    @property
+    def _residuals(self) -> Floats:
+        """Those of the sampled rows, standing for all; then those of the pins and the penalty."""
+        rows, solution = self.objective.rows, self.solution
+        assert solution.penalty is not None
+        misfit = rows.weigh(self.fitted(self.objective.sample) - rows.response[rows.sample], rows.sample)
+        pins = self.objective.pin_rows(self.design) @ np.append(solution.coefficients, -1)
+        return np.r_[misfit * np.sqrt(len(rows) / len(misfit)), pins, solution.penalty @ solution.coefficients]
 
-    def _room(self, basis: Basis, index: int) -> float:
-        low, high = self.design.rows.points.extent(basis.term.arguments[0])
-        return min(high - low, abs(self.values[index]) or inf)
+    def _measured_jacobian(self, sizes: Floats) -> Floats:
+        """By differences: a penalty itself changes as a knot or a peak moves, which the tangents do not show."""
+        here, root = self._residuals, np.sqrt(self.cost)
+        changes, slopes = np.zeros((len(self.values), len(here))), np.zeros(len(self.values))
+        for index in np.flatnonzero(sizes):
+            step = np.zeros(len(slopes))
+            step[index] = max(1e-5 * root / sizes[index], 100 * np.spacing(abs(self.values[index])))
+            if (moved := self.objective.at(self.values + step)) and len(there := moved._residuals) == len(here):
+                run = moved.values[index] - self.values[index]
+                changes[index], slopes[index] = (there - here) / run, (np.sqrt(moved.cost) - root) / run
+        jacobian = _compressed(np.vstack([here, changes]).T)
+        jacobian[0] = slopes
+        return jacobian
+
+
+def _compressed(both: Floats) -> Floats:
+    """From the residuals followed by their derivatives, as columns."""
+    factor = upper_triangle(both)
+    return np.nan_to_num(factor[:, 1:] * (-1 if factor[0, 0] < 0 else 1), posinf=0.0, neginf=0.0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.fitting.search.background import SIGNIFICANT, Background, orthonormal
-from curvefit_gui.fitting.search.swarm import Family, Swarm, fly
+from curvefit_gui.fitting.search.swarm import Family, fly
 from curvefit_gui.model import Rbf
 
 SEARCH_ROWS = 2048
@@ -51,6 +51,22 @@ class Layout(NamedTuple):
     cost: float
     residuals: Floats
 
+    @property
+    def rank(self) -> tuple[int, float]:
+        """Lower is better. Peaks that cancel can fit a little better than the real ones, and mean nothing."""
+        return len(cancelling(self.places, self.heights)), self.cost
+
+
+def cancelling(places: Floats, heights: Floats) -> list[tuple[int, int]]:
+    """Pairs of peaks with nearly the same centre and width, and opposite heights."""
+    centres, widths = places
+    squares = widths[:, None] ** 2 + widths**2
+    overlaps = np.sqrt(2 * widths[:, None] * widths / squares) * np.exp(
+        -((centres[:, None] - centres) ** 2) / squares / 2
+    )
+    opposed = np.sign(heights[:, None]) * np.sign(heights) < 0
+    return [(first, second) for first, second in np.argwhere(np.triu(opposed & (overlaps > 0.95))).tolist()]
+
 
 class Picker:
     def __init__(self, term: Rbf, background: Background) -> None:
@@ -64,19 +80,20 @@ class Picker:
     def family(self, slots: Sequence[int]) -> Peaks:
         return Peaks(self.term, self.background, slots)
 
-    def flown(self, slots: Sequence[int], starts: Sequence[Floats], steps: int = 20) -> list[Layout]:
-        """Where each start ends, best first."""
+    def flown(self, slots: Sequence[int], starts: Sequence[Floats], steps: int = 20) -> Layout:
+        """The best place at which one of the starts ends."""
         if not slots:
             target = self.background.target
-            return [Layout((), np.empty((2, 0)), np.empty(0), float(target @ target), target)]
-        swarm: Swarm = fly(self.family(slots), self.background, np.reshape(starts, (len(starts), -1)), steps)
-        return [
+            return Layout((), np.empty((2, 0)), np.empty(0), float(target @ target), target)
+        swarm = fly(self.family(slots), self.background, np.reshape(starts, (len(starts), -1)), steps)
+        layouts = [
             Layout(tuple(slots), values.reshape(2, -1), heights, float(cost), residuals)
             for values, cost, heights, residuals, _ in zip(*swarm, strict=True)
         ]
+        return min(layouts, key=lambda layout: layout.rank)
 
     def subset(self, layout: Layout, kept: Mask) -> Layout:
-        return self.flown(np.array(layout.slots)[kept].tolist(), [layout.places[:, kept]], 0)[0]
+        return self.flown(np.array(layout.slots)[kept].tolist(), [layout.places[:, kept]], 0)
 
     def columns(self, layout: Layout, tangents: bool) -> Floats:
         family, values = self.family(layout.slots), layout.places.reshape(1, -1)
@@ -122,7 +139,7 @@ class Picker:
                 halves = np.column_stack([layout.places, [centre + 0.6 * width, 0.7 * width]])
                 halves[:, index] = centre - 0.6 * width, 0.7 * width
                 starts.append(halves)
-        return self.flown([*layout.slots, slot], starts, 8 + 5 * self.effort)[0]
+        return self.flown([*layout.slots, slot], starts, 8 + 5 * self.effort)
 
     def completed(self, layout: Layout, kept: Collection[int]) -> Layout:
         """With every slot filled, and then with peaks outside `kept` swapped for as long as that helps."""
@@ -137,15 +154,15 @@ class Picker:
                 break
             weakest = min(movable, key=lambda at: layout.heights[at] ** 2 * layout.places[1, at])
             others = self.subset(layout, np.arange(len(self.every)) != weakest)
-            swapped = self.grown(self.flown(others.slots, [others.places], 5)[0], layout.slots[weakest])
+            swapped = self.grown(self.flown(others.slots, [others.places], 5), layout.slots[weakest])
             tried = set() if swapped.cost < layout.cost - variance else tried | {layout.slots[weakest]}
-            layout = min(layout, swapped, key=lambda each: each.cost)
+            layout = min(layout, swapped, key=lambda each: each.rank)
         return layout
 
     def afresh(self, layout: Layout, kept: Mask) -> Layout:
         kept = kept | np.isin(layout.slots, self.term.locked)
         base = self.subset(layout, kept)
-        return self.completed(self.flown(base.slots, [base.places])[0], base.slots)
+        return self.completed(self.flown(base.slots, [base.places]), base.slots)
 
     def near(self, layout: Layout, centres: Sequence[float]) -> Mask:
         """Which peaks are still where `centres` put them, and have neither shrunk to a row nor become a baseline."""
@@ -165,26 +182,41 @@ class Picker:
 def start(asked: Rbf, term: Rbf, background: Background) -> Rbf:
     picker = Picker(term, background)
     if asked.count is not None:
-        return picker.as_term(picker.completed(picker.flown([], [])[0], ()), term.centers)
+        return picker.as_term(picker.completed(picker.flown([], []), ()), term.centers)
     # A click says where a peak is, but not how wide; and a start that is too wide slides off to a larger neighbour.
-    widths = [picker.places[1] / 3**power for power in range(3)]
-    widths += [np.full(term.size, picker.axis.span / share) for share in (20, 80)]
-    layouts = [picker.flown(picker.every, [np.array([term.centers, each])])[0] for each in widths]
-    best = min(layouts, key=lambda layout: (-_held_peaks(picker, layout, term.centers), layout.cost))
-    return picker.as_term(best, term.centers)
+    seen = np.array([_width_at(picker, centre) for centre in term.centers])
+    widths = [picker.places[1], picker.places[1] / 3, np.where(seen == 0, picker.axis.span / 40, np.abs(seen))]
+    widths.append(np.full(term.size, picker.axis.span / 20))
+    layouts = [picker.flown(picker.every, [np.array([term.centers, each])]) for each in widths]
+
+    def faithfulness(layout: Layout) -> int:
+        ratios = np.sign(layout.heights) * seen / layout.places[1]
+        return int(np.sum(picker.near(layout, term.centers) & (ratios > 1 / 3) & (ratios < 3)))
+
+    return picker.as_term(min(layouts, key=lambda layout: (-faithfulness(layout), layout.rank)), term.centers)
 
 
-def _held_peaks(picker: Picker, layout: Layout, centres: Sequence[float]) -> int:
-    """How many stay near their clicks without being a blip in the noise or cancelling a neighbour."""
-    sizes = np.linalg.norm(picker.background.project(picker.columns(layout, False)), axis=1) * np.abs(layout.heights)
-    noise = np.mean(np.diff(layout.residuals[picker.order]) ** 2) / 2 if len(picker.x) > 1 else 0.0
-    real = (sizes**2 > SIGNIFICANT * noise) & (sizes < 2 * np.linalg.norm(picker.background.target))
-    return int(np.sum(picker.near(layout, centres) & real))
+def _width_at(picker: Picker, centre: float) -> float:
+    """The width of the narrowest clear bump at a place: negative for a dip, and 0 if there is none.
+
+    A Mexican hat ignores the baseline, and answers most strongly to a Gaussian when it is √5 times as wide.
+    """
+    rows, target = picker.background.rows, picker.background.target
+    scales = np.geomspace(picker.axis.span / 2, max(picker.axis.step, picker.axis.span / len(rows)), 24)[::-1]
+    squares = ((picker.x - centre) / scales[:, None]) ** 2
+    bells = rows.weigh(np.exp(np.maximum(-squares / 2, -200.0)))
+    hats = (
+        bells * ((rows.weigh(bells) * squares).sum(axis=1) / rows.weigh(bells).sum(axis=1))[:, None] - bells * squares
+    )
+    answers = hats @ target / np.linalg.norm(hats, axis=1)
+    strengths, noise = answers**2, np.sum(np.diff(target[picker.order]) ** 2) / (2 * len(rows))
+    clear = np.flatnonzero((strengths[:-1] > SIGNIFICANT * noise) & (strengths[:-1] > strengths[1:]))
+    return float(np.sign(answers[clear[0]]) * scales[clear[0]] / np.sqrt(5)) if len(clear) else 0.0
 
 
 def rivals(asked: Rbf, term: Rbf, background: Background) -> list[Rbf]:
     picker, clicks = Picker(term, background), asked.centers or term.centers
-    present = picker.flown(picker.every, [picker.places], 0)[0]
+    present = picker.flown(picker.every, [picker.places], 0)
     best = picker.afresh(present, np.zeros(term.size, bool))
     margin = picker.background.variance(best.cost)
     if asked.count is None and best.cost < present.cost - margin:
@@ -195,5 +227,6 @@ def rivals(asked: Rbf, term: Rbf, background: Background) -> list[Rbf]:
             shared = np.abs(present.places[0, :, None] - best.places[0]) < best.places[1] / 2
             best = picker.afresh(present, apart | (near & shared.any(axis=1)))
     elif asked.count is not None:
-        best = min(best, picker.completed(present, term.locked), key=lambda layout: layout.cost)
-    return [picker.as_term(best, clicks)] if best.cost < present.cost - margin else []
+        best = min(best, picker.completed(present, term.locked), key=lambda layout: layout.rank)
+    better = best.cost < present.cost - margin and best.rank[0] <= present.rank[0]
+    return [picker.as_term(best, clicks)] if better else []

@@ -73,7 +73,7 @@ class _Search:
         trial = given and self._if_already_best(given)
         if trial is None:
             trial = self._settled(self._explored(self._started()), given)
-        faults, remarks = verdict(trial, self.axes)
+        faults, remarks = verdict(trial, self.asked, self.axes)
         model = replace(trial.model, terms=tuple(map(_ascending, trial.model.terms)))
         return Found(model, (*faults, *self.notices, *remarks), not faults)
 

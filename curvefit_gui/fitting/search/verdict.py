@@ -7,8 +7,9 @@ from curvefit_gui.expression import spell
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
 from curvefit_gui.fitting.search.descent import promised_gain
 from curvefit_gui.fitting.search.objective import Trial, moving
+from curvefit_gui.fitting.search.peaks import cancelling
 from curvefit_gui.fitting.search.separation import has_corners
-from curvefit_gui.model import Equation, Fourier, OneInputTerm, Rbf, Spline, Term
+from curvefit_gui.model import Equation, Fourier, Model, OneInputTerm, Rbf, Spline, Term
 
 
 def standard_errors(trial: Trial) -> Floats:
@@ -18,26 +19,29 @@ def standard_errors(trial: Trial) -> Floats:
     return np.sqrt(trial.variance) * np.linalg.norm(vectors / np.maximum(values, 1e-15)[:, None], axis=0) / sizes
 
 
-def verdict(trial: Trial, axes: Axes) -> tuple[list[str], list[str]]:
+def verdict(trial: Trial, asked: Model, axes: Axes) -> tuple[list[str], list[str]]:
     """(faults, remarks). Any fault means that the result is not to be trusted."""
     if not len(trial.values):
         return [], []
     coordinates = Coordinates(trial.objective, axes, trial.values)
     pressed = coordinates.pressed(coordinates.jacobian(trial.jacobian, coordinates.start), coordinates.start)
     errors, faults, remarks = standard_errors(trial), [], []
-    for position, own in trial.objective.slices.items():
-        term = trial.model.terms[position]
-        if isinstance(term, Spline) and term.needs_search:
+    for (position, own), linear in zip(trial.objective.slices.items(), trial.design.slices, strict=True):
+        term, given = trial.model.terms[position], asked.terms[position]
+        if not term.needs_search:
+            continue
+        if isinstance(term, Spline):
             remarks += _crowded_knots(term, axes)
             continue
+        if isinstance(term, Rbf) and isinstance(given, Rbf):
+            remarks += _odd_peaks(term, given, trial.solution.coefficients[linear])
+        if isinstance(term, Fourier) and (term.period or 0) > 2 * axes(term.argument).span:
+            remarks.append("The data covers less than half of the period found, so it may be a trend and not a cycle.")
         for index, parameter in enumerate(moving(term), own.start):
             if pressed[index]:
                 faults.append(_at_limit(term, parameter.name, trial.values[index], pressed[index] > 0))
-            elif isinstance(term, Equation | Fourier) and _runs_off(trial, index, errors[index], coordinates):
-                faults.append(
-                    f"The search did not converge: {parameter.name} runs off towards infinity, since values far beyond "
-                    f"{trial.values[index]:.4g} fit at least as well. Fix it, bound it, or choose a simpler model."
-                )
+            elif not isinstance(term, Rbf):
+                faults += _without_limit(trial, parameter.name, index, errors[index], coordinates)
     cornered = any(map(_has_corners, trial.model.active))
     if not faults and promised_gain(trial, coordinates, coordinates.start) > (np.inf if cornered else trial.variance):
         faults.append(
@@ -53,16 +57,45 @@ def _has_corners(term: Term) -> bool:
     return isinstance(term, Spline) and term.needs_search
 
 
-def _runs_off(trial: Trial, index: int, error: float, coordinates: Coordinates) -> bool:
+def _without_limit(trial: Trial, name: str, index: int, error: float, coordinates: Coordinates) -> list[str]:
+    """Tries a poorly known parameter at values far from the one found."""
     value = trial.values[index]
-    if error < 0.3 * abs(value):
-        return False
-    further = trial.values.copy()
-    further[index] += np.copysign(max(9 * abs(value), 3 * error if error < 1e100 else 1.0), value)
-    if not coordinates.low[index] <= further[index] <= coordinates.high[index]:
-        return False
-    other = trial.objective.at(further)
-    return other is not None and other.cost <= trial.cost + 1e-2 * trial.variance
+
+    def fits_as_well(other: float) -> bool:
+        allowed = coordinates.low[index] <= other <= coordinates.high[index]
+        moved = trial.objective.at(np.r_[trial.values[:index], other, trial.values[index + 1 :]]) if allowed else None
+        return moved is not None and moved.cost <= trial.cost + 1e-2 * trial.variance
+
+    leap = np.copysign(max(9 * abs(value), 3 * error if error < 1e100 else 0.0) or 1.0, value)
+    if error < 0.3 * abs(value) or not fits_as_well(value + leap):
+        return []
+    if fits_as_well(value / 10):
+        return [
+            f"The data does not determine {name}: values from a tenth to ten times {value:.4g} fit as well, so it may "
+            "have run off towards infinity. Fix it, bound it, or choose a simpler model."
+        ]
+    return [
+        f"The search did not converge: {name} runs off towards infinity, since values far beyond {value:.4g} fit at "
+        "least as well. Fix it, bound it, or choose a simpler model."
+    ]
+
+
+def _odd_peaks(term: Rbf, asked: Rbf, heights: Floats) -> list[str]:
+    remarks = [
+        f"Peaks {first + 1} and {second + 1} lie on one another with opposite heights, so neither means much alone."
+        for first, second in cancelling(np.array([term.centers, term.widths]), heights)
+    ]
+    strays = [
+        f"peak {number} from {given:.6g} to {centre:.6g}"
+        for number, (given, centre, width) in enumerate(zip(asked.centers, term.centers, term.widths, strict=False), 1)
+        if abs(centre - given) > 3 * width
+    ]
+    if strays:
+        remarks.append(
+            f"The search moved {', '.join(strays[:4])}{', and others' * (len(strays) > 4)}, where the fit is better. "
+            "To keep a peak in place, lock its centre, or give the larger feature a peak of its own."
+        )
+    return remarks
 
 
 def _at_limit(term: Term, name: str, value: float, upper: bool) -> str:
@@ -84,7 +117,7 @@ def _at_limit(term: Term, name: str, value: float, upper: bool) -> str:
 
 
 def _crowded_knots(term: Spline, axes: Axes) -> list[str]:
-    low, high, gap = axes(term.argument).knot_room(term.knot_count)
+    low, high, gap = axes(term.argument).knot_room(term)
     places = np.sort([low - gap, *(knot for knot in term.knots if low - gap < knot < high + gap), high + gap])
     free = {term.knots[index] for index in term.free_indices}
     tight = [
