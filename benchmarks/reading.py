@@ -13,7 +13,7 @@ import polars as pl
 
 from curvefit_gui.data.reading import read_file
 
-REPEATS = 5
+REPEATS = 9
 
 
 def files(rows: int) -> Iterator[tuple[str, float | None, bytes, bytes]]:
@@ -48,15 +48,14 @@ def files(rows: int) -> Iterator[tuple[str, float | None, bytes, bytes]]:
     yield "label: value log", None, labelled, clean
 
 
-def best_time(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-        if source := getattr(result, "source", None):
-            source.digest.hex()
-    return min(times)
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    result = work()
+    elapsed = time.perf_counter() - start
+    if source := getattr(result, "source", None):
+        # The hash runs on after the table is returned, and must not slow the next measurement.
+        source.digest.hex()
+    return elapsed
 
 
 def longest_stall(work: Callable[[], object]) -> float:
@@ -82,7 +81,8 @@ def main() -> None:
             if len(read_file(ours)) != rows:
                 raise SystemExit(f"{name}: rows were lost")
             read = partial(read_file, ours)
-            own, peer = 1e3 * best_time(read), 1e3 * best_time(partial(pl.read_csv, theirs))
+            pairs = [(timed(read), timed(partial(pl.read_csv, theirs))) for _ in range(REPEATS)]
+            own, peer = 1e3 * np.min(pairs, axis=0)
             stall = 1e3 * longest_stall(read)
             print(f"| {name} | {own:.0f} | {peer:.0f} | {own / peer:.1f} | {target or ''} | {stall:.0f} |")
 

@@ -13,6 +13,7 @@ import numpy as np
 from curvefit_gui import limits
 from curvefit_gui.data.draft import finish
 from curvefit_gui.data.in_memory import table_of
+from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Content
 from curvefit_gui.data.table import Table
@@ -86,8 +87,17 @@ def _read_large(file: BufferedReader, size: int) -> Content:
     if hasattr(mmap, "MADV_HUGEPAGE"):
         with suppress(OSError):
             memory.madvise(mmap.MADV_HUGEPAGE)
-    count = file.readinto(memory)
-    return memory if count == size else memory[:count]
+    if not hasattr(os, "preadv"):
+        count = file.readinto(memory)
+        return memory if count == size else memory[:count]
+
+    def read_part(start: int) -> int:
+        return os.preadv(file.fileno(), [memoryview(memory)[start : start + _MAPPED_BYTES]], start)
+
+    count = sum(in_order(read_part, range(0, size, _MAPPED_BYTES), "Reading the file"))
+    if count != size:
+        raise Error("it became shorter while it was read. Open it again.")
+    return memory
 
 
 def _require_content(content: Content) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -133,28 +134,24 @@ class Body:
             pass
         pieces = [(self._parsed[index], None if keep.all() else keep) for index, keep in wanted]
         self._parsed.clear()
-        columns = []
-        for position, column in enumerate(self.layout.fields):
-            report("Reading rows")
+
+        def assemble(position: int) -> DraftColumn:
+            column = self.layout.fields[position]
             parts = [(parsed.fields[position], keep) for parsed, keep in pieces]
-            numbers = [(part, keep) for part, keep in parts if isinstance(part, Numbers)]
-            if numbers:
-                values, bad, example = _collect(numbers)
-                worded = len(bad) > 0 and not column.filled and np.isnan(values).all()
-
-                def cells(column: Field = column) -> pl.Series:
-                    return self._cells(column, is_row, first_line)
-
-                if worded:
-                    columns.append(DraftColumn("", "text", cells=cells))
-                else:
-                    columns.append(DraftColumn("", "number", values, column.unit or None, cells, bad, example))
-            else:
+            if column.kind != "number":
                 texts = [
                     part if keep is None else part.filter(keep) for part, keep in parts if isinstance(part, pl.Series)
                 ]
-                columns.append(DraftColumn("", column.kind, cells=pl.concat(texts).clone))
-        return columns
+                return DraftColumn("", column.kind, cells=pl.concat(texts).clone)
+            values, bad, example = _collect([(part, keep) for part, keep in parts if isinstance(part, Numbers)])
+            cells = partial(self._cells, column, is_row, first_line)
+            # A column that was empty in the sample, and holds only words after all, is text.
+            if len(bad) and not column.filled and np.isnan(values).all():
+                return DraftColumn("", "text", cells=cells)
+            return DraftColumn("", "number", values, column.unit or None, cells, bad, example)
+
+        report("Reading rows")
+        return list(in_order(assemble, range(len(self.layout.fields)), "Reading rows", threaded=len(is_row) > 100_000))
 
     def _cells(self, column: Field, is_row: Mask, first_line: int) -> pl.Series:
         pieces = self._pieces(is_row, first_line)

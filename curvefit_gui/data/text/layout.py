@@ -159,4 +159,4 @@ def _aligned_spans(lines: list[str], rows: list[list[str]]) -> tuple[tuple[int, 
         if len(set(places)) < len(places):
             return ()
     widest = max(sum(kind_of(cell) in "nt" for cell in row) for row in rows)
-    return spans if widest <= len(spans) <= max(map(len, rows)) + 1 else ()
+    return spans if widest <= len(spans) <= max(map(len, rows)) else ()
