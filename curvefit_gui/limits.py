@@ -11,6 +11,7 @@ FORMULA_NESTING = 100
 POLYNOMIAL_DEGREE = 50
 BASIS_FUNCTIONS = 2_000
 REPLICATES = 100_000
+TYPED_VALUES = 10_000
 
 
 def require_within(count: int, limit: int, what: str, way_out: str, option: str | None = None) -> None:

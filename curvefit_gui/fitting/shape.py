@@ -214,6 +214,7 @@ def _why_impossible(axis: Axis, solution: Solution, shapes: tuple[str, ...]) -> 
             matrix=equalities.matrix[others],
             values=equalities.values[others],
             descriptions=[equalities.descriptions[each] for each in others],
+            offset_sizes=float(np.max(equalities.offset_sizes)),
         )
         loosened = Problem(problem.design, problem.factor, fewer if others else None).solve(solution.penalty)
         if _hold(axis, loosened, shapes) is None:

@@ -25,7 +25,7 @@ def statistic_unit(fit: Fit, key: str) -> str | None:
         return unit
     if not unit or fit.model.transformed or fit.rows.weights is not None:
         return None
-    return {"residual_sd": unit, "rss": f"{_factor(unit)}²"}.get(key)
+    return {"residual_sd": unit, "rss": f"{bracketed(unit)}²"}.get(key)
 
 
 def quantity_unit(fit: Fit, quantity: Coefficient) -> str | None:
@@ -38,7 +38,7 @@ def quantity_unit(fit: Fit, quantity: Coefficient) -> str | None:
         return across
     if words & {"height", "amplitude"}:
         return up
-    return f"{_factor(up)}·{_factor(across)}" if "area" in words and up and across else None
+    return f"{bracketed(up)}·{bracketed(across)}" if "area" in words and up and across else None
 
 
 def _column_unit(fit: Fit, name: str) -> str | None:
@@ -46,5 +46,5 @@ def _column_unit(fit: Fit, name: str) -> str | None:
     return "s" if column.kind == "time" else column.unit
 
 
-def _factor(unit: str) -> str:
+def bracketed(unit: str) -> str:
     return f"({unit})" if set(unit) & set("/ ·*^") else unit

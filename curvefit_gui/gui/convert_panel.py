@@ -1,0 +1,130 @@
+"""The Convert tab: y from x, x from y, slope and area, for typed or pasted values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout
+
+from curvefit_gui import limits
+from curvefit_gui.gui.convert_rows import TOO_MANY, Answer, Mode, Question, answer
+from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
+from curvefit_gui.gui.theme import theme
+from curvefit_gui.gui.widgets.labels import TextLabel, described
+from curvefit_gui.gui.widgets.result_table import ResultTable
+
+MODES: tuple[Mode, ...] = ("forward", "inverse", "slope", "area")
+ENTRY_WIDTH = 180
+EXPLANATIONS = {
+    "forward": "The first interval is the curve's; the second is where one new reading may fall.",
+    "inverse": "The interval is for one new reading: where the prediction band crosses it.",
+    "slope": "The slope of the fitted curve, with its confidence interval.",
+    "area": "The area between the fitted curve and zero, with its confidence interval.",
+}
+
+
+class _Entry(QPlainTextEdit):
+    refused = Signal(str)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        # Laying out a whole data file here would stall the window.
+        text = source.text()
+        if text.count("\n") > limits.TYPED_VALUES or len(text) > 100 * limits.TYPED_VALUES:
+            self.refused.emit(f"That is more than the {limits.TYPED_VALUES:,} values that fit here. {TOO_MANY}")
+        else:
+            super().insertFromMimeData(source)
+
+
+class ConvertPanel(WorkingTab):
+    job, activity = "convert", "Converting"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.mode = described(QComboBox(), "What to work out", "Which way to convert, or a slope or an area.")
+        self.mode.addItems(["y from x", "x from y", "Slope", "Area"])
+        self.entry = described(
+            _Entry(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap),
+            "Values to convert",
+            "Type values, or paste a column from a spreadsheet. Decimal commas and dates are understood.",
+        )
+        self.entry.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        for control in (self.mode, self.entry):
+            control.setFixedWidth(ENTRY_WIDTH)
+        self.table = ResultTable("Converted values", "Ctrl+C copies the selected rows, or all, with every digit.")
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.explanation = TextLabel(tone="muted")
+        self.explanation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.copy = button("Copy", "Copy the selected rows, or all, with every digit.", self._copy)
+        inner = QVBoxLayout(self.content)
+        inner.setContentsMargins(0, 0, 0, 0)
+        inner.addWidget(self.table)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        layout.setSpacing(MARGIN)
+        layout.addWidget(self.mode, 0, 0)
+        layout.addWidget(self.explanation, 0, 1)
+        layout.addWidget(self.copy, 0, 2)
+        layout.addWidget(self.entry, 1, 0, 2, 1)
+        layout.addWidget(self.message, 1, 1, 1, 2)
+        layout.addWidget(self.content, 2, 1, 1, 2)
+        layout.setColumnStretch(1, 1)
+        layout.setRowStretch(2, 1)
+        for earlier, later in ((self.mode, self.entry), (self.entry, self.table), (self.table, self.copy)):
+            self.setTabOrder(earlier, later)
+        self.setFocusProxy(self.entry)
+        self.mode.currentIndexChanged.connect(self._mode_changed)
+        self.entry.textChanged.connect(self.invalidate)
+        self.entry.refused.connect(self.message.say)
+        self._describe()
+
+    @property
+    def _mode(self) -> Mode:
+        return MODES[self.mode.currentIndex()]
+
+    def question(self) -> Question | None:
+        fit = self.document.current_fit
+        return None if fit is None else Question(fit, self._mode, self.entry.toPlainText())
+
+    def work(self, question: Question) -> Callable[[], Answer]:
+        return partial(answer, question)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._describe()
+
+    def _mode_changed(self) -> None:
+        self.invalidate()
+
+    def _describe(self) -> None:
+        fit = self.document.fit
+        self.setEnabled(self.document.is_open)
+        self.copy.setEnabled(self.is_current and bool(self.result.rows))
+        if fit is None or self.document.stale:
+            return
+        inputs, target = ", ".join(fit.model.inputs) or "x", fit.model.target
+        for index, title in enumerate((f"{target} from {inputs}", f"{inputs} from {target}")):
+            self.mode.setItemText(index, title)
+        prompts = {
+            "inverse": f"Type or paste values of {target}",
+            "area": f"Type two values of {inputs} on each line: from and to",
+        }
+        several = f"Type {inputs} on each line" if len(fit.model.inputs) > 1 else f"Type or paste values of {inputs}"
+        self.entry.setPlaceholderText(prompts.get(self._mode, several))
+        doubt = "This fit did not settle, so do not rely on these numbers. See the Notices tab."
+        self.explanation.setText(EXPLANATIONS[self._mode] if fit.is_sound else doubt)
+        self.explanation.set_tone("muted" if fit.is_sound else "error")
+
+    def draw(self) -> None:
+        found: Answer = self.result or Answer([], [])
+        warning = theme.colours.warning
+        rows = [[*row[:-1], replace(row[-1], colour=warning)] if row[-1].text else row for row in found.rows]
+        self.table.show_rows(found.headers, rows, widest=600)
+        self._describe()
+
+    def _copy(self) -> None:
+        self.table.copy()
+        self.document.announced.emit("Copied the converted values.")
