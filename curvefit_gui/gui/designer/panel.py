@@ -19,8 +19,10 @@ from curvefit_gui.gui.designer.preset_menu import PresetButton, use_preset
 from curvefit_gui.gui.designer.refining import Refiner, can_refine
 from curvefit_gui.gui.designer.terms import EDITORS
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.suggest import SuggestBox
 from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.labels import Message, described, tooltip_text
+from curvefit_gui.gui.widgets.section import Section
 from curvefit_gui.model import Equation, Plain
 from curvefit_gui.model.presets import Preset
 
@@ -35,6 +37,9 @@ class Designer(QScrollArea):
         self.cards: list[TermCard] = []
         self.models, self.left_side = NamedModels(document), LeftSide(document)
         self.sections = {form.title: OptionSection(form(document)) for form in OPTION_FORMS}
+        self.suggest_box = SuggestBox(document)
+        self.suggest = Section("Suggest", self.suggest_box, "Let the data propose the knots, or the smallest model.")
+        self.suggest_box.setContentsMargins(6, 0, 0, 6)
         self.message = Message()
         self._tab_ordered: object = None
         self._refiner = Refiner(document, self)
@@ -75,12 +80,15 @@ class Designer(QScrollArea):
         self.copy_model = self._action("&Copy the model", "Add a copy, to change and compare.", self.models.add_copy)
         self.rename_model = self._action("Re&name the model", "Give this model another name.", self._rename_model)
         self.delete_model = self._action("&Delete the model", "Delete this model.", self.models.delete_current)
+        for action in self.suggest_box.menu_actions:
+            action.triggered.connect(self._show_suggest)
         separator = QAction(self)
         separator.setSeparator(True)
         self.model_actions = [
             self.add_menu.menuAction(),
             self.preset_button.presets.menuAction(),
             self.refine,
+            *self.suggest_box.menu_actions,
             separator,
             self.copy_model,
             self.rename_model,
@@ -111,7 +119,7 @@ class Designer(QScrollArea):
         layout.addWidget(self.message)
         folded = QVBoxLayout()
         folded.setSpacing(0)
-        for section in self.sections.values():
+        for section in (self.suggest, *self.sections.values()):
             folded.addWidget(section)
         layout.addLayout(folded)
         layout.addStretch()
@@ -204,6 +212,11 @@ class Designer(QScrollArea):
             use_preset(self.document, preset)
         except Error as error:
             self.message.say(error)
+
+    def _show_suggest(self) -> None:
+        """Its answer appears in the section, even when it was asked for from the menu."""
+        self.suggest.set_expanded(True)
+        self._reveal(self.suggest)
 
     def _ask_inputs(self) -> None:
         ManyInputsDialog(self.document, self).open()

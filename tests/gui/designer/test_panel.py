@@ -84,12 +84,21 @@ def test_half_typed_text_does_not_reach_the_term_that_takes_its_place(bench):
     assert bench.text == "y ~ poly(x, 2)"
 
 
+def test_suggest_from_the_menu_shows_its_answer(bench):
+    bench.open()
+    next(action for action in bench.designer.model_actions if "knots" in action.text()).trigger()
+    bench.settle()
+    assert bench.designer.suggest_box.outcome.isVisible()
+    assert "spline" in bench.text
+
+
 def unfold_all(bench):
     bench.open(EVERY_KIND)
     for card in bench.designer.cards:
         bench.click(card.header.fold)
     for title in bench.designer.sections:
         bench.section(title)
+    bench.click(bench.designer.suggest.header)
 
 
 def test_everything_unfolded_fits_the_dock_and_is_described(bench):
