@@ -19,8 +19,10 @@ from curvefit_gui.arrays import Floats
 INK, CURVE, TEST, FAINT, ALARM = "#30373f", "#d1401f", "#009e73", "#aeb4bc", "#b3261e"
 MILLIMETRES_PER_INCH = 25.4
 VECTOR_POINTS = 5_000
-"""More points than this are drawn as an image of their density, which keeps the file small."""
-DENSITY_CELLS_PER_INCH = 130
+"""More points than this are drawn as an image, which keeps the file small."""
+MARKED_POINTS = 30_000
+"""Of more points than this, the image shows the density."""
+DENSITY_CELLS_PER_INCH = 110
 _CHUNK = 262_144
 _EAST_ASIAN_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Arial Unicode MS")
 _STYLE = {
@@ -74,6 +76,8 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
         )
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set(text=label, parse_math=False)
+        for line in legend.get_lines():
+            line.set(markersize=4, alpha=max(line.get_alpha() or 1, 0.6), rasterized=False)
         if columns == 1 or legend.get_window_extent().width <= figure.bbox.width:
             return
         legend.remove()
@@ -96,7 +100,7 @@ class Cloud:
 
     def draw(self, axes: Axes, layer: float) -> Any:
         """Returns its handle for the legend. The axes' limits must be final."""
-        few = len(self.x) <= VECTOR_POINTS
+        few = len(self.x) <= MARKED_POINTS
         size = float(np.clip(11 / max(len(self.x), 1) ** 0.25, 1.4, 3.8)) if few else 2.5
         shown = slice(None if few else 0)
         (handle,) = axes.plot(
@@ -107,6 +111,7 @@ class Cloud:
             alpha=0.85,
             markersize=size,
             markeredgewidth=0.6 if self.marker == "x" else 0,
+            rasterized=few and len(self.x) > VECTOR_POINTS,
             zorder=layer,
         )
         if not few:

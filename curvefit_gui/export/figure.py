@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from curvefit_gui import progress
@@ -18,19 +19,21 @@ from curvefit_gui.export import provenance
 from curvefit_gui.export.drawing import ALARM, CURVE, FAINT, INK, TEST, Cloud, add_legend, label_axes, paper_figure
 from curvefit_gui.export.options import ExportOptions
 from curvefit_gui.export.result_csvs import LEFT_OUT, row_uses
-from curvefit_gui.expression import names, parse, spell
+from curvefit_gui.expression import names, parse
 from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.coefficients import term_label
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.rows import Rows, column_or_expression
 from curvefit_gui.fitting.trace import Trace, TraceRequest, along, partial_residuals, trace
 from curvefit_gui.model.points import Points
 from curvefit_gui.palette import term_colour
 from curvefit_gui.project.view import View
-from curvefit_gui.rounding import percent
+from curvefit_gui.rounding import percent, rounded
 
 CURVE_POINTS = 1000
 ENSEMBLE_CURVES = 40
 ERROR_BAR_ROWS = 500
+MOST_NAMED_LINES = 8
 DATED_SECONDS = 60
 """A time axis shorter than this counts seconds."""
 
@@ -55,7 +58,14 @@ def _settled(fit: Fit, view: View | None) -> View:
         view = replace(view, x=inputs[0] if inputs else None, x_range=None, reference=None)
     if view.x is None and view.layout == "curve":
         view = replace(view, layout="rows")
-    return view
+    # A logarithmic axis needs something above zero to show.
+    log_x = view.log_x and view.layout == "curve" and bool(np.nanmax(fit.table.column(str(view.x)).numbers) > 0)
+    log_y = view.log_y and fit.curve.output.high > 0
+    x_range, y_range = (
+        None if span is None or (logarithmic and span[0] <= 0) else span
+        for span, logarithmic in ((view.x_range, log_x), (view.y_range, log_y))
+    )
+    return replace(view, log_x=log_x, log_y=log_y, x_range=x_range, y_range=y_range)
 
 
 class FitPlot:
@@ -65,7 +75,7 @@ class FitPlot:
         self.fit, self.options, self.figure, self.view = fit, options, figure, _settled(fit, options.view)
         view, self.on_curve = self.view, self.view.layout == "curve"
         heights = {"main": 3.0}
-        heights |= {"parts": 1.5} if self.on_curve and (view.contributions or view.bases) else {}
+        heights |= {part: 1.5 for part in ("contributions", "bases") if self.on_curve and getattr(view, part)}
         heights |= {"residuals": 1.0} if view.residuals else {}
         grid = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=list(heights.values()))
         self.panels: dict[str, Axes] = dict(zip(heights, grid[:, 0], strict=True))
@@ -100,6 +110,9 @@ class FitPlot:
             for _, _, residuals in clouds:
                 residuals.draw(panel, 2)
             panel.axhline(0, color=CURVE, linewidth=0.8, zorder=3)
+            if tolerance := fit.options.tolerance:
+                lines = [panel.axhline(side * tolerance, color=INK, linewidth=0.6, linestyle=":") for side in (-1, 1)]
+                self.legend.append((lines[0], f"Tolerance ±{rounded(tolerance)}"))
             label_axes(panel, y=f"Residual ({self.target.unit})" if self.target.unit else "Residual")
         lowest = list(self.panels.values())[-1]
         label_axes(lowest, across, lowest.get_ylabel())
@@ -175,7 +188,7 @@ class FitPlot:
         fit, view, main, kind = self.fit, self.view, self.main, self.options.band_kind
         name, grid = str(view.x), self._grid()
         request = TraceRequest(
-            name, kind, ENSEMBLE_CURVES * view.ensemble, "parts" in self.panels, view.truncated_powers
+            name, kind, ENSEMBLE_CURVES * view.ensemble, view.contributions or view.bases, view.truncated_powers
         )
         drawn, x = trace(fit, grid, request), self._placed(grid)
         measured = Bbox(main.dataLim.get_points().copy())
@@ -189,12 +202,7 @@ class FitPlot:
         if view.reference:
             reference = along(fit, name, grid)(parse(view.reference))
             self.legend.append((main.plot(x, reference, "--", color=INK, linewidth=1, zorder=3)[0], view.reference))
-        for position, (title, other) in enumerate(self.options.overlays):
-            if name in other.model.inputs:
-                origin, own = other.table.column(name).origin, fit.table.column(name).origin
-                shift = 0.0 if origin is None or own is None else (own - origin) / np.timedelta64(1, "s")
-                curve = other.predict(along(other, name, grid + shift))
-                self.legend.append((main.plot(x, curve, color=term_colour(position), linewidth=1, zorder=3)[0], title))
+        self._draw_overlays(name, grid)
         self._draw_error_bars(data)
         if request.contributions:
             self._draw_contributions(x, drawn)
@@ -202,6 +210,15 @@ class FitPlot:
             # A curve or band that runs away in a gap must not flatten the data.
             room = measured.y0 - measured.height / 2, measured.y1 + measured.height / 2
             main.dataLim.intervaly = np.clip(main.dataLim.intervaly, *room)
+
+    def _draw_overlays(self, name: str, grid: Floats) -> None:
+        overlays = [(title, other) for title, other in self.options.overlays if name in other.model.inputs]
+        few = len(overlays) <= MOST_NAMED_LINES
+        for position, (title, other) in enumerate(overlays):
+            curve, colour = other.predict(along(other, name, grid)), term_colour(position) if few else FAINT
+            (line,) = self.main.plot(self._placed(grid), curve, color=colour, linewidth=1 if few else 0.5, zorder=3)
+            if few or not position:
+                self.legend.append((line, title if few else f"{len(overlays):,} other fits"))
 
     def _draw_error_bars(self, data: Cloud) -> None:
         fit, rows = self.fit, self.fit.rows
@@ -212,14 +229,24 @@ class FitPlot:
             self.main.vlines(data.x, data.y - sigma, data.y + sigma, color=INK, alpha=0.6, linewidth=0.5, zorder=1.8)
 
     def _draw_contributions(self, x: Floats, drawn: Trace) -> None:
-        panel, view = self.panels["parts"], self.view
+        """The constant is left to the legend: drawn, it often flattens everything else."""
+        model, named = self.fit.model, {}
         for part in drawn.contributions:
-            panel.plot(x, part.basis if view.bases else part.values, color=term_colour(part.term_index), linewidth=0.9)
-        scale = f" to {spell(self.fit.model.response)}" if self.fit.model.transformed else ""
-        label_axes(panel, y="Basis" if view.bases else f"Contribution{scale}")
+            for name, values in (("contributions", part.values), ("bases", part.basis)):
+                if name in self.panels and part.term_index is not None:
+                    (line,) = self.panels[name].plot(x, values, color=term_colour(part.term_index), linewidth=0.9)
+                    named[part.term_index] = line, term_label(model.terms[part.term_index])
+            if part.term_index is None and self.view.contributions:
+                self.legend.append((Line2D([], [], linestyle=""), f"Constant {rounded(part.coefficient)}, not drawn"))
+        self.legend += list(named.values())[:MOST_NAMED_LINES]
+        for name, label in (("contributions", "Contribution"), ("bases", "Basis")):
+            if name in self.panels:
+                label_axes(self.panels[name], y=label)
 
     def _fix_limits(self) -> None:
-        view = self.view
+        view, tolerance = self.view, self.fit.options.tolerance
+        if view.residuals and tolerance:
+            self.panels["residuals"].update_datalim([(0, -tolerance), (0, tolerance)], updatex=False)
         for panel in self.panels.values():
             panel.autoscale_view()
         if view.x_range:

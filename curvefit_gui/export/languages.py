@@ -153,6 +153,14 @@ class ExcelSpeller(_ProgramSpeller):
         # Excel reads -x^2 as (-x)^2.
         return (f"-{self.operand(operand, ATOM)}", SIGN) if operator == "-" else super().unary(operator, operand)
 
+    def binary(self, operator: str, left: Expression, right: Expression) -> Spelled:
+        if operator in ("+", "-") and isinstance(right, Number) and abs(right.value) >= 1e5:
+            whole = float(int(right.value))
+            if whole != right.value and float(f"{right.value:.15g}") != right.value:
+                # Excel keeps 15 digits of a typed number, too few for a knot or centre far from zero.
+                left, right = Binary(operator, left, Number(whole)), Number(right.value - whole)
+        return super().binary(operator, left, right)
+
     def call(self, function: str, arguments: tuple[Expression, ...]) -> Spelled:
         if function == "exp" and Call(function, arguments) in self.overflowing:
             arguments = (Call("min", (*arguments, Number(self.LARGEST_EXPONENT))),)

@@ -51,7 +51,8 @@ class LiveSheet:
         self.pieces: list[list[Value]] = []
         self._steps: list[LiveColumn] = []
         self._cells = {each.name: f"{xl_col_to_name(column)}{ROW}" for column, each in enumerate(curve.inputs)}
-        parts = self._from_table() if table_survives_excel(fit) else self._from_curve()
+        self.reads_table = table_survives_excel(fit)
+        parts = self._from_table() if self.reads_table else self._from_curve()
         while len(total := _joined([text for text, _ in parts])) > _ROOM:
             parts = self._subtotals(parts)
         result = ExcelSpeller({FITTED.name: f"({total})" if fit.model.transformed else total})(curve.measured)

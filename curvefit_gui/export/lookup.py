@@ -86,6 +86,7 @@ def _outline(fit: Fit, axis: Axis, tolerance: float) -> tuple[Floats, Floats]:
     """Points of the curve so close that straight lines between them are within `tolerance` of it."""
     name, x = axis.name, axis.survey(509)[0]
     x = x[np.unique(x - axis.low, return_index=True)[1]]
+    runaway = 1e6 * max(abs(fit.curve.output.low), abs(fit.curve.output.high))
     starts, ends, found = x[:-1], x[1:], [x]
     # Uneven shares, so that neither an inflection nor a cycle in step with the grid can hide.
     shares = np.array([0, 0.23, 0.5, 0.81, 1])[:, None]
@@ -95,14 +96,14 @@ def _outline(fit: Fit, axis: Axis, tolerance: float) -> tuple[Floats, Floats]:
         chords = values[0] + (inner - starts) / (ends - starts) * (values[-1] - values[0])
         coarse = ~(np.abs(values - chords).max(axis=0) <= tolerance)
         stuck = coarse & ((ends - starts < 64 * np.spacing(np.abs(inner).max(axis=0))) | ~np.isfinite(chords[2]))
-        stuck |= coarse & (ends - starts < 1e-14 * (axis.high - axis.low))
-        if sum(map(len, found)) + coarse.sum() > MOST_OUTLINE_POINTS or tolerance < np.spacing(np.abs(values).max()):
-            raise Error("So small an error needs too large a table. Allow a larger one, or export code.", "max_error")
+        stuck |= coarse & ((ends - starts < 1e-14 * (axis.high - axis.low)) | (np.abs(values).max(axis=0) > runaway))
         if stuck.any():
             raise Error(
                 f"The curve jumps or is undefined near {name} = {starts[stuck][0]:.6g}, where no straight line can "
                 "follow it. Export C or Python code."
             )
+        if sum(map(len, found)) + coarse.sum() > MOST_OUTLINE_POINTS or tolerance < np.spacing(np.abs(values).max()):
+            raise Error("So small an error needs too large a table. Allow a larger one, or export code.", "max_error")
         middles = inner[2, coarse]
         found.append(middles)
         starts, ends = np.concatenate([starts[coarse], middles]), np.concatenate([middles, ends[coarse]])

@@ -14,9 +14,9 @@ PROGRAM = f"CurveFit {__version__}"
 def warning(fit: Fit) -> str | None:
     if fit.is_sound:
         return None
-    if not fit.converged:
-        return "The search did not converge, so these numbers may not be the best fit."
-    return "The data cannot separate some parameters, so other values fit equally well."
+    if fit.estimate.linear.undetermined.size:
+        return "The data cannot separate some parameters, so other values may fit as well or better."
+    return "The search did not converge, so these numbers may not be the best fit."
 
 
 def warning_column(fit: Fit) -> dict[str, str]:

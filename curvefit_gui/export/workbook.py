@@ -36,6 +36,9 @@ def write_workbook(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | No
             for position, column in enumerate(fit.table.columns):
                 if column.kind == "time":
                     sheet.set_column(position, position, 20, dates)
+        if fit.quantities:
+            quantities = ((row.term, row.basis, row.value, row.std_error, row.low, row.high) for row in fit.quantities)
+            _sheet(book, "Quantities", [("term", "quantity", *HEADER[2:6]), *quantities], 22)
         if live.pieces:
             _sheet(book, "Pieces", live.pieces, 22)
         _sheet(book, "About", _about(fit, live, continued), 30).set_column(1, 1, 110, book.add_format(_WRAPPED))
@@ -44,16 +47,15 @@ def write_workbook(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | No
 
 
 def _about(fit: Fit, live: LiveSheet, continued: str | None) -> list[tuple[str, Value]]:
-    reads = (
-        "Pieces sheet: each piece is a polynomial in u. Excel's 15 digits are too few for the rows of Coefficients."
-        if live.pieces
-        else "Coefficients sheet."
-    )
+    reads = "The Curve sheet reads the values on the Coefficients sheet."
+    if not live.reads_table:
+        reads = "The Curve sheet uses its own form of the curve: the Coefficients sheet's would lose digits in Excel."
+        reads += " Each row of the Pieces sheet is a polynomial in u." * bool(live.pieces)
     return [
         ("About this fit", None),
         *provenance.facts(fit),
         ("Intervals", provenance.intervals(fit)),
-        ("Live formula", f"The Curve sheet reads the {reads}"),
+        ("Live formula", reads),
         *([("Data", continued)] if continued else []),
         *(("Notice", notice) for notice in fit.notices),
         *((LABELS.get(key, key), value) for key, value in fit.statistics.items()),

@@ -51,3 +51,7 @@ def test_latex(text, latex):
 def test_origins_and_warnings_go_with_the_equation(style):
     assert "did not converge" in equation_text(unsound_fit(), style)
     assert f"seconds since {DATA['t'].min()}" in equation_text(fitted("y ~ days(t)"), style)
+
+
+def test_a_far_off_centre_keeps_its_digits_in_excel():
+    assert ExcelSpeller({"x": "A2"})(parse("x - 1700000000.0078125")) == "A2 - 1700000000 - 0.0078125"

@@ -28,12 +28,18 @@ def test_the_figure_follows_the_view():
         "x", band="prediction", contributions=True, residuals=False, log_x=True, x_range=(2, 9), reference="x/2"
     )
     plot, shown = drawn(fit, view=view, overlays=(("_line", other),))
-    assert list(shown) == ["Data", "Left out", "Fit", "95% prediction band", "x/2", "_line"]
-    assert (list(plot.panels), plot.main.get_xscale(), plot.main.get_xlim()) == (["main", "parts"], "log", (2, 9))
+    constant = f"Constant {fit.coefficients[0].value:.4g}, not drawn"
+    assert list(shown) == ["Data", "Left out", "Fit", "95% prediction band", "x/2", "_line", constant, "poly(x, 3)"]
+    assert (list(plot.panels), plot.main.get_xscale(), plot.main.get_xlim()) == (
+        ["main", "contributions"],
+        "log",
+        (2, 9),
+    )
     assert_array_equal(shown["Left out"].get_xdata(), X[X >= 8])
     for label, source in (("Fit", fit), ("_line", other)):
         assert_allclose(shown[label].get_ydata(), source.predict(shown[label].get_xdata()))
-    assert_allclose(sum(line.get_ydata() for line in plot.panels["parts"].lines), shown["Fit"].get_ydata())
+    parts = sum(line.get_ydata() for line in plot.panels["contributions"].lines)
+    assert_allclose(parts + fit.coefficients[0].value, shown["Fit"].get_ydata())
 
 
 @pytest.mark.parametrize(

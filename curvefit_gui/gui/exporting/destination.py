@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from curvefit_gui.export import Format
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.exporting import preferences
+from curvefit_gui.gui.saving.questions import ask_where
 
 _ENDINGS = {"python": "curve", "c": "curve", "workbook": "fit", "png": "fit", "svg": "fit", "pdf": "fit"}
 
@@ -23,30 +23,8 @@ def suggested_path(document: Document, chosen: Format) -> Path:
 
 
 def ask_destination(parent: QWidget, document: Document, chosen: Format) -> Path | None:
-    name, _ = QFileDialog.getSaveFileName(
-        parent,
-        f"Export: {chosen.label}",
-        str(suggested_path(document, chosen)),
-        f"{chosen.label.partition(' (')[0]} (*{chosen.suffix})",
-    )
-    if not name:
-        return None
-    path = Path(name)
-    if path.suffix.lower() != chosen.suffix:
-        # The file dialog asked about the name as typed, which is another file.
-        path = Path(name + chosen.suffix)
-        if path.exists() and not _may_replace(parent, path):
-            return None
-    preferences.remember_folder(path.parent)
+    kind = chosen.label.partition(" (")[0]
+    path = ask_where(parent, f"Export: {chosen.label}", kind, suggested_path(document, chosen))
+    if path is not None:
+        preferences.remember_folder(path.parent)
     return path
-
-
-def _may_replace(parent: QWidget, path: Path) -> bool:
-    buttons = QMessageBox.StandardButton
-    box = QMessageBox(QMessageBox.Icon.Warning, "Export", "", buttons.Yes | buttons.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f'"{path.name}" already exists. Replace it?')
-    box.setDefaultButton(buttons.No)
-    answer = box.exec()
-    box.deleteLater()
-    return answer == buttons.Yes

@@ -80,8 +80,8 @@ def test_a_stale_fit_is_never_exported(bench, tmp_path):
 @pytest.mark.parametrize("replace", [False, True])
 def test_an_added_suffix_asks_before_overwriting(replace, bench, tmp_path, monkeypatch):
     (tmp_path / "out.csv").write_text("old")
-    buttons = QMessageBox.StandardButton
-    monkeypatch.setattr(QMessageBox, "exec", lambda box: buttons.Yes if replace else buttons.No)
+    text = "Replace" if replace else "Keep it"
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: next(b for b in box.buttons() if b.text() == text).click())
     bench.press_export(tmp_path / "out")
     assert ((tmp_path / "out.csv").read_bytes() != b"old") == replace
 
