@@ -27,7 +27,8 @@ _LONGEST = 200
 
 
 def is_unit(text: str) -> bool:
-    return len(text) < 30 and _UNIT.fullmatch(text) is not None
+    # With a capital, Min is a minimum.
+    return len(text) < 30 and text != "Min" and _UNIT.fullmatch(text) is not None
 
 
 def bare_unit(cell: str) -> str | None:

@@ -33,6 +33,8 @@ LAYOUTS = {
     "printed tuples": ("(1, 2)\n(2, 3.5)\n(3, 5)\n", BARE),
     "single quotes": ("'x','y'\n'1','2'\n'2','3.5'\n'3','5'\n", XY),
     "signs apart": ("Net +   1.25 g\nNet -   2.50 g\n", {"Net (g)": [1.25, -2.5]}),
+    "units and processing": ("x,y,z\nRN,,ticks\n,Avg,Min\n1,2,3\n2,3,4\n",
+                             {"x (RN)": [1, 2], "y": [2, 3], "z (ticks)": [3, 4]}),
     "group row": ("Probe,Readings\nx,y\n" + ROWS, XY),
     "repeated names": ("v,v\n" + ROWS, {"v": XY["x"], "v_2": XY["y"]}),
     "numbers as names": ("t,400,410\n1,2,3\n2,3,4\n", {"t": [1, 2], "400": [2, 3], "410": [3, 4]}),

@@ -221,6 +221,8 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
             continue
         if any(units) and not as_units:
             break
+        # Names wrap onto one more line at most. The first of several rows under them holds units, known or not.
+        as_units |= row is not rows[-1] and not _is_unit_row(rows[-1].cells, in_use) and not layout.spans
         wrapped = len(filled) < len(names) and 2 * len(set(filled)) > len(filled)
         for position, cell in enumerate(row.cells):
             unit = bare_unit(cell) if cell else None
