@@ -1,6 +1,7 @@
 """Everything that a project holds."""
 
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -35,6 +36,17 @@ class Work:
 
     def with_named(self, named: NamedModel) -> Self:
         return replace(self, models=(*self.models[: self.current], named, *self.models[self.current + 1 :]))
+
+    def with_copy(self) -> Self:
+        """With a copy of the current model added under an unused name, and made current."""
+        taken = {named.name for named in self.models}
+        name = next(name for number in count(len(taken) + 1) if (name := f"Model {number}") not in taken)
+        return replace(self, models=(*self.models, replace(self.named, name=name)), current=len(self.models))
+
+    def without_current(self) -> Self:
+        """The only model stays."""
+        others = (*self.models[: self.current], *self.models[self.current + 1 :])
+        return replace(self, models=others or self.models, current=max(self.current - 1, 0))
 
 
 @dataclass(frozen=True, eq=False)

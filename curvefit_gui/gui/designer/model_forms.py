@@ -1,7 +1,6 @@
 """The rows above the terms: which named model is shown, and its left side."""
 
 from dataclasses import replace
-from itertools import count
 
 from PySide6.QtWidgets import QApplication
 
@@ -63,16 +62,10 @@ class NamedModels(Form):
         self.delete.setEnabled(len(work.models) > 1)
 
     def add_copy(self) -> None:
-        work = self._work
-        taken = {named.name for named in work.models}
-        name = next(name for number in count(len(taken) + 1) if (name := f"Model {number}") not in taken)
-        models = (*work.models, replace(work.named, name=name))
-        self._show(replace(work, models=models, current=len(work.models)), "Add a model")
+        self._show(self._work.with_copy(), "Add a model")
 
     def delete_current(self) -> None:
-        work = self._work
-        if models := (*work.models[: work.current], *work.models[work.current + 1 :]):
-            self._show(replace(work, models=models, current=max(work.current - 1, 0)), "Delete a model")
+        self._show(self._work.without_current(), "Delete a model")
 
     def begin_renaming(self) -> None:
         self.name.begin()

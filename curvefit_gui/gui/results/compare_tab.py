@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from math import isfinite, nan
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ from curvefit_gui.gui.results.units import measured_unit
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
-from curvefit_gui.project.workspace import NamedModel
+from curvefit_gui.project.workspace import NamedModel, Work
 
 COLUMNS = {
     "parameters": "Parameters",
@@ -121,26 +120,23 @@ class CompareTab(WorkingTab):
             return
         names, name = [named.name for named in work.models], self.result.question.models[index.row()].name
         if name in names:
-            self._switch(work.models, names.index(name), f"Switch to {name}")
+            self._switch(replace(work, current=names.index(name)), f"Switch to {name}")
 
-    def _switch(self, models: tuple[NamedModel, ...], current: int, label: str) -> None:
+    def _switch(self, work: Work, label: str) -> None:
         document = self.document
         assert document.table is not None
-        inputs = models[current].model.bind(document.table.names).inputs
-        x = inputs[0] if inputs and document.view.x not in inputs else None
-        document.set_work(replace(document.workspace.work, models=models, current=current), label, x=x)
+        inputs = work.named.model.bind(document.table.names).inputs
+        document.set_work(work, label, x=inputs[0] if inputs and document.view.x not in inputs else None)
 
     def _keep(self) -> None:
         work = self.document.workspace.work
-        taken = {named.name for named in work.models}
-        name = next(name for number in count(len(taken) + 1) if (name := f"Model {number}") not in taken)
-        self._switch((*work.models, replace(work.named, name=name)), len(work.models), "Keep a copy of the model")
-        self.document.announced.emit(f"Kept {work.named.name}. Your edits now go to {name}.")
+        copied = work.with_copy()
+        self._switch(copied, "Keep a copy of the model")
+        self.document.announced.emit(f"Kept {work.named.name}. Your edits now go to {copied.named.name}.")
 
     def _remove(self) -> None:
         work = self.document.workspace.work
-        others = (*work.models[: work.current], *work.models[work.current + 1 :])
-        self._switch(others, max(work.current - 1, 0), f"Remove {work.named.name}")
+        self._switch(work.without_current(), f"Remove {work.named.name}")
 
     def _set_overlay(self, shown: bool) -> None:
         self.document.set_view(overlay_models=shown)
