@@ -1,13 +1,19 @@
 """Refine: free every knot, centre, width and period, and keep where the search leaves them."""
 
 from dataclasses import replace
+from itertools import compress
+from math import floor, log10
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer
 
+from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.document import Document
 from curvefit_gui.model import Fourier, Model, Rbf, Spline, Term
 
 LABEL = "Refine"
+KEPT_DIGITS = 4
+"""Below the leading digit of a peak's width, or of the narrowest gap between knots."""
 
 
 def freed(term: Term) -> Term | None:
@@ -61,4 +67,19 @@ class Refiner(QObject):
     def _land(self) -> None:
         if self._asked is not None and self.document.current_fit is not None:
             self._asked = None
-            self.document.set_model(self._with_placed_terms(), LABEL, self._merge)
+            model = self._with_placed_terms()
+            self.document.set_model(replace(model, terms=tuple(map(self._shortened, model.terms))), LABEL, self._merge)
+
+    def _shortened(self, term: Term) -> Term:
+        """Found positions are only the next search's starts, so the formula need not carry all their digits."""
+        if not (term.enabled and isinstance(term, Spline | Rbf) and term.free):
+            return term
+        if isinstance(term, Spline):
+            gap = float(np.diff(np.unique([*term.knots, *extent(self.document, term.argument)])).min(initial=np.inf))
+            return term.with_free_values([_short(term.knots[index], gap) for index in term.free_indices])
+        every = map(_short, (*term.centers, *term.widths), term.widths * 2)
+        return term.with_free_values(list(compress(every, term.free_mask)))
+
+
+def _short(value: float, scale: float) -> float:
+    return round(value, KEPT_DIGITS - floor(log10(scale))) if 0 < scale < np.inf else value

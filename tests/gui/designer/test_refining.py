@@ -13,6 +13,7 @@ def test_refined_knots_land_in_one_undo_step_and_stay_editable(bench):
     bench.click(bench.designer.refine_button)
     assert bench.term.knots == pytest.approx((3, 7), abs=0.02)
     assert (bench.term.free, bench.steps) == (True, 1)
+    assert bench.term.knots == tuple(round(knot, 4) for knot in bench.document.fit.model.terms[0].knots)
     assert column(editor.knots, 0) == pytest.approx((3, 7), abs=0.02)
     bench.enter_cell(editor.knots, 0, 0, "2.5")
     assert bench.document.fit.model.terms[0].knots == pytest.approx((2.5, 7), abs=0.02)
