@@ -291,13 +291,13 @@ class Document(QObject):
     def drag_to(self, model: Model) -> None:
         """One step of a drag: the model changes, but is neither refitted nor recorded until `end_drag`."""
         work = self.workspace.work
-        self._before_drag = self._before_drag or work
-        self.jobs.cancel("fit")
         if model.size == work.named.model.size and len(model.terms) == len(work.named.model.terms):
-            self.work = work.with_named(replace(work.named, model=model))
+            after = work.with_named(replace(work.named, model=model))
         else:
             # A knot or centre was added, so held coefficients may no longer mean the same.
-            self.work = editing.with_model(self.workspace, model).work
+            after = editing.with_model(self.workspace, model).work
+        self.work, self._before_drag = after, self._before_drag or work
+        self.jobs.cancel("fit")
         self.edited.emit()
         self._set_state(stale=True)
 
