@@ -90,6 +90,7 @@ class Scene:
         return sum(len(series) for series in self.data if series.kind == kind)
 
 
+@np.errstate(all="ignore")
 def build_scene(subject: Subject, earlier: Scene | None = None) -> Scene:
     """If the points are those of `earlier`, so is `data`, and need not be drawn again."""
     data, residuals = _table_clouds(subject) if subject.fit is None else _fit_clouds(subject, subject.fit)

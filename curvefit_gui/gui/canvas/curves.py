@@ -6,7 +6,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import names, parse
+from curvefit_gui.expression import Name, names, parse
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.trace import Trace, TraceRequest, along, trace
 from curvefit_gui.gui.canvas.handles import term_handles
@@ -41,6 +41,7 @@ class Curves:
     reference: Floats | None
 
 
+@np.errstate(all="ignore")
 def compute_curves(order: CurveOrder) -> Curves:
     stretch, name, fit = order.stretch, order.request.input, order.fit
     x = stretch.values(np.linspace(stretch.start, stretch.end, int(stretch.length) + 2))
@@ -48,15 +49,22 @@ def compute_curves(order: CurveOrder) -> Curves:
         # A corner or a narrow peak may lie between two pixels.
         features = [handle.x for handle in term_handles(fit.model, name) if stretch.low < handle.x < stretch.high]
         x = np.union1d(x, features)
-    overlays = tuple(
-        Overlay(supplier, label, other.predict(along(other, name, x))) for supplier, label, other in order.overlays
-    )
+    overlays = tuple(_overlay(*each, name, x) for each in order.overlays)
     try:
         reference = reference_values(order.reference, name, x) if order.reference else None
     except Error:
         # It was typed for a column that has since been renamed.
         reference = None
     return Curves(order, x, None if fit is None else trace(fit, x, order.request), overlays, reference)
+
+
+def _overlay(supplier: str, label: str, fit: Fit, name: str, x: Floats) -> Overlay:
+    """A batch's run has data of its own, which is not on show. So it is drawn only where it has some."""
+    y = fit.predict(along(fit, name, x))
+    if supplier == "batch" and name in fit.model.inputs:
+        low, high = fit.rows.points.extent(Name(name))
+        y = np.where((x >= low) & (x <= high), y, np.nan)
+    return Overlay(supplier, label, y)
 
 
 def reference_values(text: str, name: str, x: Floats) -> Floats:

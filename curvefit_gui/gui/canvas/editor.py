@@ -19,7 +19,7 @@ from curvefit_gui.gui.canvas.pane import Pane
 from curvefit_gui.gui.canvas.picking import Change, toggle_box, toggle_nearest
 from curvefit_gui.gui.canvas.presenter import Presenter
 from curvefit_gui.gui.canvas.scale import Frame, Span, is_showable, roundest
-from curvefit_gui.model import Model, Rbf, Spline
+from curvefit_gui.model import Model, Rbf, Spline, positions
 
 PIN_SNAP = 2.5
 """Pixels within which a pin goes to a round number, such as the origin."""
@@ -103,7 +103,7 @@ class Editor:
         term = self._term(handle.term)
         assert isinstance(term, Rbf)
         width = term.widths[handle.index] * factor
-        changed = handles.with_width(term, handle.index, roundest(0.99 * width, 1.01 * width))
+        changed = positions.with_width(term, handle.index, roundest(0.99 * width, 1.01 * width))
         self.document.set_model(self._model_with(handle.term, changed), "Change width", ("width", handle.owner))
 
     def toggle_lock(self, handle: Handle) -> None:
@@ -119,7 +119,7 @@ class Editor:
         elif handle.kind == "pin":
             self.document.set_options("Remove pin", through=(*through[: handle.index], *through[handle.index + 1 :]))
         else:
-            term = handles.without(self._term(handle.term), handle.index)
+            term = positions.without(self._term(handle.term), [handle.index])
             self.document.set_model(self._model_with(handle.term, term), f"Remove {handle.kind}")
 
     def nudge(self, handle: Handle, right: float, down: float) -> None:

@@ -132,9 +132,9 @@ class Feed(QObject):
         overlays = tuple(
             (supplier, name, other)
             for supplier, fits in document.overlays.items()
-            if supplier != "models" or view.overlay_models
             for name, other in fits
-            if other.model.target == document.model.target and view.x in (other.model.inputs or (view.x,))
+            if view.x in (other.model.inputs or (view.x,))
+            and (supplier == "batch" or (view.overlay_models and other.model.target == document.model.target))
         )
         order = CurveOrder(fit, request, stretch, overlays, view.reference)
         self.curves.want((fit, request, overlays, view.reference), stretch, partial(compute_curves, order))

@@ -10,8 +10,9 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Expression, Name, evaluate, invert
 from curvefit_gui.gui.canvas.cloud import Series
 from curvefit_gui.gui.canvas.scale import Span, roundest
-from curvefit_gui.model import Model, Polynomial, Rbf, Spline, Term
+from curvefit_gui.model import Model, Polynomial, Rbf, Spline, Term, positions
 from curvefit_gui.model.points import Points
+from curvefit_gui.model.positions import Placed
 
 HIGHEST_SPLINE_DEGREE = 5
 
@@ -50,12 +51,12 @@ def _lies_along(term: Term, name: str) -> bool:
     )
 
 
-def to_argument(term: Spline | Rbf, x: Iterable[float]) -> Floats:
+def to_argument(term: Placed, x: Iterable[float]) -> Floats:
     """From the input's units to those of the term's argument, such as log(R)."""
     return evaluate(term.argument, {term.inputs[0]: np.array(x, float)})
 
 
-def to_input(term: Spline | Rbf, values: Iterable[float]) -> list[float]:
+def to_input(term: Placed, values: Iterable[float]) -> list[float]:
     inverse = _inverse(term.argument, term.inputs[0])
     assert inverse is not None
     return list(evaluate(inverse, {term.inputs[0]: np.array(values, float)}).tolist())
@@ -77,7 +78,7 @@ def term_handles(model: Model, name: str) -> list[Handle]:
     return found
 
 
-def spelled_out(term: Term, profile: Series) -> Spline | Rbf:
+def spelled_out(term: Term, profile: Series) -> Placed:
     """With every position and width given, even if no fit has filled them in yet."""
     assert isinstance(term, Spline | Rbf)
     if term.count is None and (isinstance(term, Spline) or len(term.widths) == term.size):
@@ -86,53 +87,27 @@ def spelled_out(term: Term, profile: Series) -> Spline | Rbf:
     return term.resolve(Points({term.inputs[0]: x}, len(x))) if len(x) else replace(term, count=None)
 
 
-def position_in(term: Spline | Rbf, pixel: Span) -> float:
+def position_in(term: Placed, pixel: Span) -> float:
     """The shortest number, in the term's units, within a pixel whose edges are given in the input's."""
     return roundest(*to_argument(term, pixel))
 
 
-def moved(term: Spline | Rbf, handle: Handle, pixel: Span) -> Spline | Rbf:
-    """The user is taking over, so the term is no longer free. Where its argument is undefined, it stays as it is."""
+def moved(term: Placed, handle: Handle, pixel: Span) -> Placed:
+    """Where its argument is undefined, the term stays as it is."""
     ends = to_argument(term, pixel)
     if not np.isfinite(ends).all():
         return term
-    if isinstance(term, Spline):
-        return replace(term, knots=_with(term.knots, handle.index, roundest(*ends)), free=False)
-    if handle.kind == "centre":
-        return replace(term, centers=_with(term.centers, handle.index, roundest(*ends)), free=False)
+    if isinstance(term, Spline) or handle.kind == "centre":
+        return positions.moved(term, handle.index, roundest(*ends))
     step = abs(ends[1] - ends[0])
     width = max(handle.side * (ends.mean() - term.centers[handle.index]), step)
-    return with_width(term, handle.index, roundest(width - step / 2, width + step / 2))
+    return positions.with_width(term, handle.index, roundest(width - step / 2, width + step / 2))
 
 
-def with_width(term: Rbf, index: int, width: float) -> Rbf:
-    return replace(term, widths=_with(term.widths, index, width), free=False)
-
-
-def without(term: Spline | Rbf, index: int) -> Spline | Rbf | None:
-    """None for the last centre. A spline without knots is still a polynomial."""
-
-    def renumbered(indices: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(each - (each > index) for each in indices if each != index)
-
-    if isinstance(term, Spline):
-        return replace(term, knots=_with(term.knots, index), locked=renumbered(term.locked), free=False)
-    if term.size == 1:
-        return None
-    return replace(
-        term,
-        centers=_with(term.centers, index),
-        widths=_with(term.widths, index),
-        locked=renumbered(term.locked),
-        locked_widths=renumbered(term.locked_widths),
-        free=False,
-    )
-
-
-def with_lock_toggled(term: Spline | Rbf, handle: Handle) -> Spline | Rbf:
+def with_lock_toggled(term: Placed, handle: Handle) -> Placed:
     if isinstance(term, Rbf) and handle.kind == "width":
-        return replace(term, locked_widths=tuple(sorted(set(term.locked_widths) ^ {handle.index})))
-    return replace(term, locked=tuple(sorted(set(term.locked) ^ {handle.index})))
+        return positions.with_width_lock(term, handle.index, not handle.locked)
+    return positions.with_lock(term, handle.index, not handle.locked)
 
 
 def receiving_term(model: Model, kind: type[Spline] | type[Rbf], name: str, preferred: int | None) -> int | None:
@@ -195,10 +170,6 @@ def peak_width(x: Floats, y: Floats, centre: float, others: Rbf | None = None) -
     gain = ((y - y.mean()) @ candidates) ** 2 / (np.sum(candidates**2, axis=0) + 1e-9)
     best = float(widths[np.argmax(gain)])
     return roundest(0.95 * best, 1.05 * best)
-
-
-def _with(values: tuple[float, ...], index: int, *replacement: float) -> tuple[float, ...]:
-    return (*values[:index], *replacement, *values[index + 1 :])
 
 
 def _making_room(indices: tuple[int, ...], index: int) -> tuple[int, ...]:

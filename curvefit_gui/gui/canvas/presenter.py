@@ -112,7 +112,7 @@ class Presenter(QObject):
 
     def _arrange(self, scene: Scene, x: Ruler) -> None:
         plot, document, view = self.plot, self.document, self.document.view
-        wanted = {plot.main: rulers.y_ruler(scene, view, self.handles)}
+        wanted = {plot.main: rulers.y_ruler(scene, view, self.handles, self.feed.curves.value)}
         for pane, shown in ((plot.contributions, view.contributions), (plot.bases, view.bases)):
             if shown and scene.subject.layout == "curve":
                 wanted[pane] = rulers.parts_ruler(scene, self.trace, document.model, scaled=pane is plot.contributions)

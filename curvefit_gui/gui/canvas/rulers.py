@@ -7,6 +7,7 @@ import numpy as np
 from curvefit_gui.fitting.trace import Trace
 from curvefit_gui.gui.canvas import captions
 from curvefit_gui.gui.canvas.cloud import Scene
+from curvefit_gui.gui.canvas.curves import Curves
 from curvefit_gui.gui.canvas.dots import Rise
 from curvefit_gui.gui.canvas.handles import Handle
 from curvefit_gui.gui.canvas.marks import is_sparse
@@ -33,11 +34,12 @@ def x_ruler(scene: Scene, view: View, handles: Sequence[Handle]) -> tuple[Ruler,
     return Ruler(span, log, captions.x_title(subject), origin), covered
 
 
-def y_ruler(scene: Scene, view: View, handles: Sequence[Handle]) -> Ruler:
+def y_ruler(scene: Scene, view: View, handles: Sequence[Handle], curves: Curves | None) -> Ruler:
     column, span, log = scene.subject.table.column(scene.subject.y), view.y_range, scene.subject.log_y
     if not (span and is_showable(span, log)):
         pins = extent([handle.y for handle in handles if handle.kind == "pin"], log)
-        span = padded(joined(scene.y_extent, pins), log, Y_MARGIN)
+        runs = [extent(each.y, log) for each in (curves.overlays if curves else ()) if each.supplier == "batch"]
+        span = padded(joined(scene.y_extent, pins, *runs), log, Y_MARGIN)
     return Ruler(span, log, column.label, column.origin)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from curvefit_gui.data.table import Column, Table
 from curvefit_gui.fitting.fit import fit_model
 from curvefit_gui.gui.canvas.figures import Lines, Outside
 from curvefit_gui.gui.canvas.marks import Density
@@ -214,3 +215,14 @@ def test_degenerate_data_can_be_drawn_and_clicked(hand, canvas, x, y):
         hand.tool(tool)
         hand.drag(QPoint(300, 60), QPoint(500, 120))
         hand.picture()
+
+
+def test_batch_runs_are_drawn_in_view_and_only_over_their_own_data(hand, canvas, document):
+    data = wave()
+    hand.open(SPLINE, **data)
+    other = Table((Column("x", data["x"] / 2), Column("z", data["y"] + 10)))
+    document.set_overlays("batch", (("z", fit_model(other, parse_formula("z ~ x"))),))
+    hand.settle()
+    run = next(figure for figure in canvas.plot.main.figures if isinstance(figure, Lines))
+    assert run.x[np.isfinite(run.y)].max() == pytest.approx(0.5, abs=0.01)
+    assert canvas.plot.main.frame.y.high > np.nanmax(run.y) > 10
