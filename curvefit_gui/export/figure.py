@@ -116,6 +116,9 @@ class FitPlot:
             label_axes(panel, y=f"Residual ({self.target.unit})" if self.target.unit else "Residual")
         lowest = list(self.panels.values())[-1]
         label_axes(lowest, across, lowest.get_ylabel())
+        for panel in list(self.panels.values())[1:]:
+            # The lower panels are short, so a unit goes on a line of its own.
+            panel.yaxis.label.set(text=panel.get_ylabel().replace(" (", "\n(", 1), fontsize=7.5)
         self._annotate()
 
     def _horizontal_axis(self) -> str:

@@ -17,10 +17,12 @@ from curvefit_gui.rounding import rounded
 
 
 def table_remark(fit: Fit, table: LookupTable) -> str:
-    found, allowed = (
-        provenance.with_unit(rounded(error, 3), fit.curve.output.unit) for error in (table.error, table.allowed)
+    errors = table.error, table.allowed, float(np.abs(fit.residuals).max())
+    found, allowed, own = (provenance.with_unit(rounded(error, 3), fit.curve.output.unit) for error in errors)
+    return (
+        f"{len(table.x):,} points, at most {found} from the curve ({allowed} allowed). "
+        f"The curve itself is up to {own} from the fitted rows."
     )
-    return f"{len(table.x):,} points, at most {found} from the curve ({allowed} allowed)."
 
 
 def write_lookup_csv(fit: Fit, file: BinaryIO, options: ExportOptions) -> str:

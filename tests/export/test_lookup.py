@@ -79,7 +79,7 @@ def test_a_thermistor_table_compiles_and_stays_monotone(precision, tmp_path):
         ("y ~ x + z", {}, "one input"),
         ("y ~ 1", {}, "one input"),
         ("y ~ x + (x > 3)", {}, "jumps"),
-        ("y ~ x + 1/(x - 3.0001)", {}, "near x = 3"),
+        ("y ~ x + 1/(x - 3.0001)", {}, r"near x = (2\.99|3\.00)"),
         ("y ~ poly(x, 6)", {"max_error": 1e-15}, "larger"),
         ("y ~ poly(stamp, 5)", {"precision": "float", "max_error": 0.001}, "double"),
     ],

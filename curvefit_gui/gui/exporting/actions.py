@@ -1,8 +1,8 @@
 """The Export menu."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from curvefit_gui.errors import Error
 from curvefit_gui.export import Format
@@ -16,6 +16,18 @@ from curvefit_gui.gui.widgets.labels import tooltip_text
 from curvefit_gui.lazy import lazy
 
 _FIRST_OF_GROUP = ("curve", "python", "png")
+
+
+class _ShortcutGuard(QObject):
+    """On Linux a text field would keep Ctrl+E for itself, to mean "end of line"."""
+
+    def __init__(self, keys: QKeySequence, parent: QObject) -> None:
+        super().__init__(parent)
+        self._keys = keys
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        return asked and isinstance(event, QKeyEvent) and QKeySequence(event.keyCombination()) == self._keys
 
 
 class ExportActions(QObject):
@@ -44,9 +56,17 @@ class ExportActions(QObject):
             action = _add(self.copy_menu, label, "Copy the fitted curve, with every digit.")
             action.setData(style)
             action.triggered.connect(self._copy)
+        self._shortcut_guard = _ShortcutGuard(self.coefficients_action.shortcut(), self)
         parent_widget.addActions([self.coefficients_action, self.dialog_action])
         document.opened.connect(self._enable)
         self._enable()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+
+    def _follow_focus(self, left: QWidget | None, entered: QWidget | None) -> None:
+        if isinstance(entered, QLineEdit | QAbstractSpinBox | QComboBox | QPlainTextEdit):
+            entered.installEventFilter(self._shortcut_guard)
 
     @lazy
     def dialog(self) -> ExportDialog:
@@ -68,21 +88,31 @@ class ExportActions(QObject):
             self._export(chosen, {})
 
     def _export(self, chosen: Format, options: dict[str, str]) -> None:
+        _finish_typing()
         if self._document.error:
             self.dialog.present(chosen)
         else:
             self._exporter.ask_and_export(self._window, chosen, options)
 
     def _open_dialog(self) -> None:
+        _finish_typing()
         self.dialog.present()
 
     def _copy(self) -> None:
         action = self.sender()
         assert isinstance(action, QAction)
+        _finish_typing()
         self._exporter.copy_equation(action.data())
 
     def _show_failure(self, chosen: Format | None, error: Error) -> None:
         self.dialog.present(chosen, error)
+
+
+def _finish_typing() -> None:
+    """A field takes effect when it is left, and the export should be of the model that the user sees typed."""
+    if (field := QApplication.focusWidget()) is not None:
+        field.clearFocus()
+        field.setFocus()
 
 
 def _add(menu: QMenu, text: str, tooltip: str, shortcut: str = "") -> QAction:

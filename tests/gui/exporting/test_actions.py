@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from curvefit_gui.gui.exporting import ExportActions
 from curvefit_gui.gui.exporting.dialog import OFFERED
@@ -139,3 +139,24 @@ def test_copy_equation(bench, qtbot):
         action.trigger()
         settle(qtbot, bench.document)
         assert QApplication.clipboard().text().endswith(part)
+
+
+class GreedyField(QLineEdit):
+    """Keeps Ctrl+E on every platform, as Qt's fields do on X11."""
+
+    def event(self, event):
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+def test_the_shortcut_exports_what_is_being_typed(bench, qtbot, tmp_path):
+    field, bench.answer = GreedyField(bench.window), tmp_path / "out.csv"
+    field.editingFinished.connect(lambda: bench.document.set_model(parse_formula(field.text()), "Edit"))
+    field.show()
+    field.setFocus()
+    qtbot.keyClicks(field, "y ~ sin(x)")
+    qtbot.keyClick(field, Qt.Key.Key_E, CONTROL)
+    settle(qtbot, bench.document)
+    assert [row["basis"] for row in read_csv(bench.answer)] == ["1", "sin(x)"]
