@@ -60,7 +60,8 @@ class Axis:
         arguments = [*self._expressions, *(each for basis in self.design.bases for each in basis.term.arguments)]
         if any(argument != Name(self.name) for argument in arguments):
             even = np.unique(np.concatenate([even, self._for_curved_arguments(low, high, cells)]))
-        marks, corners = [even], [np.empty(0)]
+        marks: list[Floats] = [even]
+        corners: list[Floats] = [np.empty(0)]
         for basis, expression in zip(self.design.bases, self._expressions, strict=True):
             corners += [self._crossings(switch, np.zeros(1), even, exact=True) for switch in _switches(expression)]
             if isinstance(basis, SplineBasis):

@@ -106,7 +106,7 @@ class _Branches:
         self.x, self.left = nodes[np.isfinite(left)], left[np.isfinite(left)]
         # A high quantile rather than the largest value, which a pole would set.
         self.size = float(np.quantile(np.abs(self.left), 0.98))
-        self.rounding = 16 * EPSILON * np.maximum(np.abs(self.left), self.size)
+        self.rounding = 16 * EPSILON * np.maximum(np.abs(self.left), self.size) + 1e-300
         steps = np.diff(self.left)
         moving = np.flatnonzero(np.abs(steps) > self.rounding[1:])
         reversing = moving[1:][np.sign(steps[moving[1:]]) != np.sign(steps[moving[:-1]])]
@@ -193,10 +193,10 @@ class _Branches:
         overflown = np.isinf(left) | np.isinf(margins).any(axis=0)
         leaving = []
         # On the branch, only the edge that trails the curve can leave the target; after the branch, either can.
-        for edge, side in ((floor, 1), (ceiling, -1)):
-            begin = start if side == sign * way else stop
-            height = np.where(overflown, -np.inf, np.where(np.isnan(edge), np.inf, side * edge))[begin:]
-            leaving.append(begin + np.searchsorted(np.maximum.accumulate(height), side * targets, side="right"))
+        for edge, up in ((floor, 1), (ceiling, -1)):
+            begin = start if up == sign * way else stop
+            height = np.where(overflown, -np.inf, np.where(np.isnan(edge), np.inf, up * edge))[begin:]
+            leaving.append(begin + np.searchsorted(np.maximum.accumulate(height), up * targets, side="right"))
         limits = np.full(len(roots), way * np.inf)
         ending = np.flatnonzero(np.minimum(*leaving) < len(x))
         outer = np.maximum(np.minimum(*leaving)[ending], 1)

@@ -10,7 +10,7 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.matrices import upper_triangle
+from curvefit_gui.fitting.matrices import r_factor, upper_triangle
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
 from curvefit_gui.model import Spline
 from curvefit_gui.model.points import locate
@@ -48,7 +48,7 @@ class KnotProblem:
         self.candidates = _candidates(distinct, spline.degree)
         ranks = np.searchsorted(distinct, self.candidates)
         # Knots with too few rows between them would only let the curve jump.
-        self.too_close = np.abs(ranks[:, None] - ranks) < (2 if len(distinct) > 40 else 1)
+        self.too_close = np.abs(ranks[:, None] - ranks) < np.clip(len(distinct) // 25, 1, 4)
         weights = np.ones(len(rows)) if weights is None else weights
         if len(rows) > SAMPLE_ROWS:
             columns, u, target, folds, weights = _pooled(design, u, distinct, folds, weights)
@@ -77,7 +77,7 @@ class KnotProblem:
             hinges = np.maximum(scaled[own] - places, 0) ** spline.degree
             if spline.natural and spline.degree > 2:
                 hinges -= (1 - places) ** (spline.degree - 2) * scaled[own] ** spline.degree
-            self.folds.append(np.linalg.qr(np.vstack([fixed[:, own], hinges * root[own], target[own]]).T, mode="r"))
+            self.folds.append(r_factor(np.vstack([fixed[:, own], hinges * root[own], target[own]]).T))
 
     def knots(self) -> Iterator[tuple[float, ...]]:
         """0, 1, 2, … knots, placed on all the rows."""
@@ -99,9 +99,9 @@ class KnotProblem:
                 break
         excess = np.array(errors) - errors[best]
         # One fold that extrapolates badly inflates the excess and its standard error alike, so cap the allowance.
-        allowance = np.minimum(excess.std(axis=1, ddof=1) * np.sqrt(len(self.folds)), 0.1 * np.sum(errors[best]))
-        # A knot must also earn the price that AIC asks of a parameter.
-        allowance += 2 * np.sum(errors[best]) / self.size * np.maximum(best - np.arange(len(errors)), 0)
+        allowance = np.minimum(excess.std(axis=1, ddof=1) * np.sqrt(len(self.folds)), 0.02 * np.sum(errors[best]))
+        # A knot must also earn one row's variance, which is what estimating a parameter costs.
+        allowance += np.sum(errors[best]) / self.size * np.maximum(best - np.arange(len(errors)), 0)
         enough = int(np.argmax(excess.sum(axis=1) <= allowance))
         return Validation(best, enough, len(errors) - 1, best >= MOST_KNOTS - 2)
 
@@ -188,8 +188,8 @@ def _pooled(
         progress.report("Pooling the rows", start / len(u))
         part = slice(start, start + 2**18)
         labels[part] = own = locate(edges, u[part]).astype(np.intp) * FOLDS + folds[part]
-        for total, values in zip(totals, (1.0, u[part] - distinct[0], design.target[part]), strict=True):
-            total += np.bincount(own, weights[part] * values, count)
+        sums = (weights[part], weights[part] * (u[part] - distinct[0]), weights[part] * design.target[part])
+        totals += [np.bincount(own, each, count) for each in sums]
     filled = np.flatnonzero(totals[0] > 0)
     weight, columns = totals[0, filled], design.group_sums(labels, count, weights)[:, filled]
     return (
@@ -203,7 +203,7 @@ def _pooled(
 
 def _candidates(distinct: Floats, degree: int) -> Floats:
     """Short numbers, spaced halfway between evenly and by the density of the data, and clear of its ends."""
-    margin = min(degree, len(distinct) // 8)
+    margin = min(degree, len(distinct) // 25)
     inner = distinct[margin : len(distinct) - margin]
     if len(inner) < 3:
         return np.empty(0)

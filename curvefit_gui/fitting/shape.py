@@ -80,7 +80,7 @@ class Shape:
         nodes = np.unique(np.concatenate([self.nodes, self.touches]))
         thirds = np.append((nodes[:-1, None] + np.diff(nodes)[:, None] * np.arange(3) / 3).ravel(), nodes[-1])
         smooth = ~np.isin(nodes[:-1], self.corners[:, 0])
-        blocks = [np.empty((0, len(fitted) + 1))]
+        blocks: list[Floats] = [np.empty((0, len(fitted) + 1))]
         for condition in conditions(axis, self.shapes):
             raw = condition.raw_rows(axis, thirds)
             cells = np.stack([raw[step::3][: len(smooth)] for step in range(4)], axis=1)[smooth]

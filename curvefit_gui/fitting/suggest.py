@@ -14,7 +14,7 @@ from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.equalities import hold_key
 from curvefit_gui.fitting.estimate import Estimate
 from curvefit_gui.fitting.fit import Fit, fit_model
-from curvefit_gui.fitting.knot_path import FOLDS, MOST_KNOTS, KnotProblem, Validation
+from curvefit_gui.fitting.knot_path import FOLDS, MOST_KNOTS, PATIENCE, KnotProblem, Validation
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.rows import Rows, Selection
 from curvefit_gui.fitting.statistics import root_mean_square
@@ -24,7 +24,10 @@ from curvefit_gui.rounding import rounded
 
 MOST_DEGREE = 15
 """Beyond this a polynomial swings between the points, and a spline is the safer model."""
-PASSES = 3
+PASSES = 2
+"""Of finding robust weights and placing knots in turn."""
+GENEROUS_KNOTS = 30
+"""In a large table, this many follow the trend and are too few to hide correlated noise."""
 SPARE_SIZE = 2
 """How many coefficients beyond the validated number a model may use to meet a tolerance."""
 
@@ -97,17 +100,19 @@ def smallest_model(fit: Fit, tolerance: float, along: str | None = None) -> Sugg
             break
     if closest is None:
         raise refusal or Error("There are too few rows to compare models. Include more of them.")
-    wanted, nearest = f"{rounded(tolerance)}{unit}", slot.trial(closest[1], fit.rows)
+    wanted, (reached, term) = f"{rounded(tolerance)}{unit}", closest
+    if slot.sample is not slot.rows:
+        reached = _largest_error(slot.trial(term, slot.rows))
     if validation.exhausted:
         cause = f"No polynomial, and no spline with up to {MOST_KNOTS} knots, is within {wanted}."
+    elif min(scatter) > 1.5 * slot.free_scatter(problem, validation):
+        cause = f"No model is within {wanted} under the present constraints and penalties. Try loosening them."
     elif min(scatter) * np.sqrt(2 * np.log(len(fit.rows))) < tolerance or validation.tried == validation.best:
         cause = f"These rows are too few to support a model that is within {wanted}."
     else:
         noise = f"{rounded(min(scatter), 2)}{unit} RMS"
         cause = f"The noise rules out {wanted}: the rows scatter by {noise}, and a larger model would only follow that."
-    return Suggestion(
-        None, fit.options, f"{cause} {_described(closest[1])} reaches {rounded(_largest_error(nearest), 3)}{unit}."
-    )
+    return Suggestion(None, fit.options, f"{cause} {_described(term)} reaches {rounded(reached, 3)}{unit}.")
 
 
 def _largest_error(fit: Fit) -> float:
@@ -142,6 +147,7 @@ class _Slot:
         dropped = [pair for pair, (key, _) in zip(named, settled.hold, strict=True) if key.startswith(prefix)]
         self.options = replace(fit.options, hold=tuple(pair for pair in fit.options.hold if pair not in dropped))
         self.settled = replace(settled, hold=tuple(pair for pair in settled.hold if not pair[0].startswith(prefix)))
+        self.plain = FitOptions(robust=fit.options.robust, sigma=fit.options.sigma)
         if name not in fit.model.inputs:
             fit = fit_model(fit.table, fit.asked.with_term(self.index, Plain(Name(name))), self.options)
         self.fit, self.rows = fit, fit.rows
@@ -166,13 +172,20 @@ class _Slot:
         return Fit(self.fit.table, model, self.options, Selection(rows, None, ()), estimate, True)
 
     def screened_trial(self, term: Polynomial | Spline, tolerance: float) -> Fit:
-        """Only a model that nearly passes on a sample is fitted to every row, and searched for if need be."""
+        """In a large table, only a model that nearly passes on a sample is fitted to every row."""
         trial = self.trial(term, self.sample)
         if self.sample is not self.rows and _largest_error(trial) <= 1.2 * tolerance:
             trial = self.trial(term, self.rows)
-        if trial.model.needs_search and _largest_error(trial) <= tolerance:
+        if trial.model.needs_search and (self.sample is self.rows or _largest_error(trial) <= tolerance):
             trial = fit_model(self.fit.table, self.fit.asked.with_term(self.index, term), self.options)
         return trial
+
+    def free_scatter(self, problem: KnotProblem, validation: Validation) -> float:
+        """The RMS error of the validated spline without constraints or penalties."""
+        *_, knots = islice(problem.knots(), validation.enough + 1)
+        return root_mean_square(
+            self.trial(replace(self.with_knots(knots), smooth=0.0), self.sample, self.plain).residuals
+        )
 
     def terms_by_size(self, problem: KnotProblem) -> Iterator[list[Polynomial | Spline]]:
         """Those with 1, 2, … coefficients, the polynomial first, while they leave the data a degree of freedom."""
@@ -189,8 +202,8 @@ class _Slot:
     def validated(self) -> tuple[KnotProblem, Validation, bool]:
         """Also whether whole blocks were held out.
 
-        Correlation and outliers can only be told from a trend once the model follows the trend. So the first pass
-        takes the rows as independent, and each later one uses the blocks and robust weights that the last one's shows.
+        Correlation and outliers can only be told from a trend once the model follows the trend. So a pilot spline is
+        fitted first, and its residuals give the blocks and the robust weights.
         """
         rows, model = self.rows, self.fit.model.with_term(self.index, self.spline)
         design, others = Design(model, rows), self.fit.estimate.design
@@ -204,37 +217,40 @@ class _Slot:
         folds = np.resize(np.arange(FOLDS, dtype=np.uint8), len(rows))
         if self.sample is rows:
             folds[np.argsort(rows.points(self.spline.argument), kind="stable")] = folds.copy()
-        weights, blocks, plain = rows.weights, 0, FitOptions(robust=self.options.robust, sigma=self.options.sigma)
-        for done in range(1, PASSES + 1):
-            problem = KnotProblem(design, self.spline, folds, weights)
-            validation = problem.validate()
-            if done == PASSES:
-                break
-            pilot = self.trial(self._trend(problem, validation.best, plain), rows, plain).estimate
+        weights, blocks = rows.weights, False
+        problem = KnotProblem(design, self.spline, folds, weights)
+        for _ in range(PASSES):
+            pilot = self.trial(self._trend(problem), rows, self.plain).estimate
             memory = pilot.matched_noise.memory
-            longer = memory is not None and (not blocks or memory.blocks < 0.7 * blocks)
-            if not longer and pilot.reweighting is None:
-                break
-            if memory is not None and longer:
-                folds, blocks = (memory.labels % FOLDS).astype(np.uint8), memory.blocks
+            if memory is not None:
+                folds, blocks = (memory.labels % FOLDS).astype(np.uint8), True
             if pilot.reweighting is not None:
                 weights = pilot.reweighting.weights * (1.0 if rows.weights is None else rows.weights)
-        return problem, validation, bool(blocks)
+            if memory is not None or pilot.reweighting is not None:
+                problem = KnotProblem(design, self.spline, folds, weights)
+            if pilot.reweighting is None:
+                break
+        return problem, problem.validate(), blocks
 
-    def _trend(self, problem: KnotProblem, most: int, options: FitOptions) -> Spline:
+    def _trend(self, problem: KnotProblem) -> Spline:
         """The spline whose residuals are to be taken as noise: the best by BIC when the noise may be autoregressive.
 
-        The validated count would not do. Under correlated noise it follows the noise, and so hides the correlation.
+        A count validated on single rows would not do: it follows correlated noise, and so hides the correlation.
         """
-        order, scores = np.argsort(self.sample.points(self.spline.argument), kind="stable"), {}
-        for knots in islice(problem.knots(), most + 1):
-            term = replace(self.with_knots(knots), smooth=0.0)
-            estimate = self.trial(term, self.sample, options).estimate
-            residuals = estimate.pilot_scores[order]
+        terms = (replace(self.with_knots(knots), smooth=0.0) for knots in problem.knots())
+        if self.sample is not self.rows:
+            return list(islice(terms, GENEROUS_KNOTS + 1))[-1]
+        order, scores = np.argsort(self.rows.points(self.spline.argument), kind="stable"), dict[Spline, float]()
+        for term in terms:
+            progress.report("Telling the trend from the noise")
+            residuals = self.trial(term, self.rows, self.plain).estimate.pilot_scores[order]
             earlier = np.column_stack([residuals[1:-1], residuals[:-2]])
             fresh = residuals[2:] - earlier @ np.linalg.lstsq(earlier, residuals[2:])[0]
-            scores[term] = len(fresh) * np.log(fresh @ fresh + 1e-300) + 2 * len(knots) * np.log(len(order))
-        return min(scores, key=scores.__getitem__)
+            scores[term] = len(fresh) * np.log(fresh @ fresh + 1e-300) + 2 * term.size * np.log(len(order))
+            best = min(scores, key=scores.__getitem__)
+            if term.size > best.size + 2 * PATIENCE:
+                break
+        return best
 
 
 def _is_monotone(term: Plain, fit: Fit, name: str) -> bool:

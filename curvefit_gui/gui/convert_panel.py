@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout
 
 from curvefit_gui import limits
@@ -13,15 +13,15 @@ from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
-from curvefit_gui.gui.widgets.result_table import ResultTable
+from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 
 MODES: tuple[Mode, ...] = ("forward", "inverse", "slope", "area")
 ENTRY_WIDTH = 180
 EXPLANATIONS = {
-    "forward": "The first interval is the curve's; the second is where one new reading may fall.",
-    "inverse": "The interval is for one new reading: where the prediction band crosses it.",
+    "forward": "Intervals for the curve, and then for one new reading.",
+    "inverse": "The interval allows for the noise of one new reading.",
     "slope": "The slope of the fitted curve, with its confidence interval.",
-    "area": "The area between the fitted curve and zero, with its confidence interval.",
+    "area": "The area under the curve, with its confidence interval.",
 }
 
 
@@ -55,7 +55,6 @@ class ConvertPanel(WorkingTab):
         self.table = ResultTable("Converted values", "Ctrl+C copies the selected rows, or all, with every digit.")
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.explanation = TextLabel(tone="muted")
         self.explanation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.copy = button("Copy", "Copy the selected rows, or all, with every digit.", self._copy)
@@ -76,7 +75,7 @@ class ConvertPanel(WorkingTab):
         for earlier, later in ((self.mode, self.entry), (self.entry, self.table), (self.table, self.copy)):
             self.setTabOrder(earlier, later)
         self.setFocusProxy(self.entry)
-        self.mode.currentIndexChanged.connect(self._mode_changed)
+        self.mode.currentIndexChanged.connect(self.invalidate)
         self.entry.textChanged.connect(self.invalidate)
         self.entry.refused.connect(self.message.say)
         self._describe()
@@ -95,9 +94,6 @@ class ConvertPanel(WorkingTab):
     def refresh(self) -> None:
         super().refresh()
         self._describe()
-
-    def _mode_changed(self) -> None:
-        self.invalidate()
 
     def _describe(self) -> None:
         fit = self.document.fit
@@ -121,10 +117,16 @@ class ConvertPanel(WorkingTab):
     def draw(self) -> None:
         found: Answer = self.result or Answer([], [])
         warning = theme.colours.warning
-        rows = [[*row[:-1], replace(row[-1], colour=warning)] if row[-1].text else row for row in found.rows]
+        rows = [_marked(row, warning) if row[-1].text else row for row in found.rows]
         self.table.show_rows(found.headers, rows, widest=600)
         self._describe()
 
     def _copy(self) -> None:
         self.table.copy()
         self.document.announced.emit("Copied the converted values.")
+
+
+def _marked(row: list[Cell], colour: str) -> list[Cell]:
+    """The typed value is marked too, since a narrow tab may scroll its remark out of sight."""
+    first, *between, remark = row
+    return [replace(first, colour=colour, tooltip=remark.text), *between, replace(remark, colour=colour)]

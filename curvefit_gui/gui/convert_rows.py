@@ -93,7 +93,7 @@ def _along_curve(fit: Fit, mode: Mode, typed: _Typed) -> Answer:
     more = np.empty((0, points.size))
     if mode == "forward":
         found, factor, more = conversion.predict(fit, points), 1.0, np.array(fit.band(points, "prediction"))
-        headers += [target.label, f"{level} low", f"{level} high", "New reading, low", "New reading, high"]
+        headers += [target.label, f"{level} low", f"{level} high", "Reading low", "Reading high"]
     elif mode == "slope":
         found, factor = conversion.slope(fit, points), seconds
         ratio = f"{bracketed(up)}/{bracketed(unit)}" if up and unit else f"per {unit}" if unit else None
@@ -117,10 +117,12 @@ def _inverse(fit: Fit, typed: _Typed) -> Answer:
     most = min(MOST_SOLUTIONS, max(4 * limits.TYPED_VALUES // max(len(typed.entries), 1), 1))
     found, rows = solve_for_input(fit, typed.values[0], most), []
     start, end = fit.rows.points.extent(Name(across.name))
-    reach = " to ".join(_cell(each, np.ptp(found.reach) / 1000, target).text for each in found.reach)
+    reach = " to ".join(
+        _cell(each, max(float(np.ptp(found.reach)), abs(each) / 1000) / 100, target).text for each in found.reach
+    )
     for index, total in enumerate(found.count.tolist()):
         if not total:
-            none = _remark(f"No solution in the calibrated range, where the curve runs from {reach}")
+            none = _remark(f"No solution: the calibrated range is {reach}")
             fault = typed.fault(index) or [*typed.echo(index), none]
             rows.append([fault[0], *[Cell("")] * 3, fault[-1]])
         for slot in range(min(total, most)):
@@ -131,7 +133,7 @@ def _inverse(fit: Fit, typed: _Typed) -> Answer:
             if np.isinf(own).any():
                 remarks.append(f"The data sets no limit on {across.name}")
             elif own[1] < start or own[2] > end:
-                remarks.append("The interval reaches outside the calibrated range")
+                remarks.append("The interval leaves the calibrated range")
             rows.append([*typed.echo(index), *_cells(own, across), _remark(". ".join(remarks))])
     return Answer([target.label, across.label, f"{level} low", f"{level} high", "Remark"], rows)
 
@@ -147,7 +149,8 @@ def _input_unit(fit: Fit, column: Column) -> tuple[str | None, float]:
 def _cells(numbers: Floats, column: Column | None) -> list[Cell]:
     """A value and its limits, all shown to the digits that the first interval supports."""
     reaches = [reach for reach in np.abs(numbers[1:3] - numbers[0]).tolist() if isfinite(reach)]
-    return [_cell(number, max(reaches, default=0) / 2, column) for number in numbers.tolist()]
+    error = max(reaches) / 2 if reaches else abs(float(numbers[0])) / 1e4
+    return [_cell(number, error, column) for number in numbers.tolist()]
 
 
 def _cell(value: float, error: float, column: Column | None) -> Cell:

@@ -101,6 +101,11 @@ def test_noise_rules_a_tolerance_out():
     assert suggestion.sentence.startswith("The noise rules out 0.05")
 
 
+def test_a_constraint_is_not_blamed_on_the_noise():
+    fit = cf.fit(thermistor(0.005), "T ~ log(R)", through=[(1e4, 40)])
+    assert "under the present constraints" in smallest_model(fit, 0.05).sentence
+
+
 @pytest.mark.parametrize("rows", [3, 4, 6, 11])
 def test_few_rows_get_an_answer(rows):
     fit = cf.fit({"x": X[:rows], "y": NOISE[:rows]}, "y ~ x")

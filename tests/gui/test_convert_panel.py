@@ -71,7 +71,7 @@ def test_the_inverse_lists_every_solution_or_says_that_there_is_none(qtbot, docu
     assert panel.mode.currentText() == "x from y"
     assert_allclose([numbers(first), numbers(second)], [[4, r.value, r.low, r.high] for r in document.fit.inverse(4)])
     assert second[-1].text == "Solution 2 of 2"
-    assert none[-1].text.startswith("No solution in the calibrated range")
+    assert none[-1].text.startswith("No solution: the calibrated range is")
 
 
 def test_slope_and_area(qtbot, panel, parabola):
