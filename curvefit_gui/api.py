@@ -13,12 +13,12 @@ from curvefit_gui.errors import Error, did_you_mean
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.model import Model, parse_formula
+from curvefit_gui.spans import copied
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from curvefit_gui.batches.summary import Batch
-from curvefit_gui.spans import copied
 
 Options = TypeVar("Options", ReadOptions, FitOptions)
 

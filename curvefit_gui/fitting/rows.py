@@ -169,5 +169,8 @@ def _weighted(rows: Rows, given: Floats, model: Model, options: FitOptions) -> R
 def _normalised(weights: Floats | None) -> tuple[Floats | None, float]:
     if weights is None:
         return None, 1.0
-    mean = float(weights.mean())
-    return weights / mean, mean
+    largest = float(weights.max())
+    scaled = weights / largest
+    mean = float(scaled.mean())
+    scaled /= mean
+    return scaled, mean * largest

@@ -260,7 +260,7 @@ class Document(QObject):
     def set_axes(self, x: str, y: str) -> None:
         """Point the model at other columns; or, if `x` is one of its inputs, just look along that one."""
         changed = editing.with_axes(self.workspace, x, y)
-        self.set_work(changed.work, "Choose columns", x=x)
+        self.set_work(changed.work, "Choose columns", x=changed.view.x)
 
     def set_work(self, work: Work, label: str, merge: Hashable | None = None, x: str | None = None) -> None:
         self.end_drag()

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedLayout, QVBoxLayout, QWidget
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from curvefit_gui.gui.workbench import Workbench
 
 FIRST_SIZE = QSize(1440, 900)
+FRAME_ALLOWANCE = QSize(0, 32)
 
 
 class MainWindow(QMainWindow):
@@ -32,7 +33,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         theme.choose(str(settings().value("theme", "system")))
         self.document = Document(self)
-        self.opening = Opening(self.document, self, self._open_project)
+        self.opening = Opening(self.document, self)
         self.welcome = Welcome(self.opening)
         self.menus = Menus(self)
         self.status = StatusBar(self.document)
@@ -49,7 +50,10 @@ class MainWindow(QMainWindow):
         self.document.modified_changed.connect(self._show_title)
         self._show_title()
         if not self.restoreGeometry(_stored("layout/geometry")):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize()
+            self.resize(FIRST_SIZE.boundedTo(room - FRAME_ALLOWANCE))
+            if self.size() != FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     @lazy
     def bench(self) -> "Workbench":
@@ -77,9 +81,6 @@ class MainWindow(QMainWindow):
     def _assemble(self) -> None:
         _ = self.bench
         self.assembled.emit()
-
-    def _open_project(self, path: Path) -> None:
-        self.bench.saving.open_project(path)
 
     def _show_workbench(self) -> None:
         if self._pages.currentWidget() is self.bench:

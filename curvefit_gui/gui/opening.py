@@ -1,12 +1,12 @@
 """Every way of getting data or a project into the window: dialog, drop, paste, recent files and examples."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu
 
 from curvefit_gui.data.reading import FILE_PATTERNS
 from curvefit_gui.errors import Error
@@ -15,13 +15,16 @@ from curvefit_gui.gui.recent import forget_files, recent_files, remember_file
 from curvefit_gui.project.examples import FOLDER, Example, examples
 from curvefit_gui.project.file_name import SUFFIX, is_project
 
+if TYPE_CHECKING:
+    from curvefit_gui.gui.main_window import MainWindow
+
 
 class Opening(QObject):
     recent_changed = Signal()
 
-    def __init__(self, document: Document, window: QWidget, open_project: Callable[[Path], None]) -> None:
+    def __init__(self, document: Document, window: "MainWindow") -> None:
         super().__init__(window)
-        self._document, self._window, self._open_project = document, window, open_project
+        self._document, self._window = document, window
         document.opened.connect(self._remember_opened)
 
     def ask(self) -> None:
@@ -35,9 +38,14 @@ class Opening(QObject):
 
     def open_path(self, path: Path, formula: str | None = None) -> None:
         if is_project(path):
-            self._open_project(path)
+            self._window.bench.saving.open_project(path)
+        elif path.is_dir():
+            self._window.bench.batch.run_files([path])
         else:
             self._document.open_file(path, formula=formula)
+
+    def ask_for_batch(self) -> None:
+        self._window.bench.batch.open_action.trigger()
 
     def open_example(self, example: Example) -> None:
         self._document.open_workspace(example.workspace, example.path)
@@ -47,12 +55,12 @@ class Opening(QObject):
         return any(url.isLocalFile() for url in offer.urls()) or (offer.hasText() and not offer.hasUrls())
 
     def take(self, offer: QMimeData) -> None:
-        """Open a dropped or pasted file, or table."""
+        """Open a dropped or pasted file or table. A folder, or several files, is a batch."""
         paths = [Path(url.toLocalFile()) for url in offer.urls() if url.isLocalFile()]
-        if paths:
+        if len(paths) > 1:
+            self._window.bench.batch.run_files(paths)
+        elif paths:
             self.open_path(paths[0])
-            if len(paths) > 1:
-                self._document.announced.emit("Opened the first file. The Batch tab fits many at once.")
         elif offer.text().strip():
             self._document.open_text(offer.text())
         else:

@@ -1,18 +1,21 @@
 """What the window shows while nothing is open."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from curvefit_gui.gui.opening import Opening
 from curvefit_gui.gui.recent import recent_files
 from curvefit_gui.gui.theme import icon
-from curvefit_gui.gui.widgets.labels import TextLabel, described
+from curvefit_gui.gui.widgets.labels import TextLabel, described, embolden
 from curvefit_gui.project.examples import examples
 
 CENTRED = Qt.AlignmentFlag.AlignHCenter
+LINK_COLOUR = "#2f7fd0"
+"""Legible in both themes."""
 
 
 class Welcome(QWidget):
@@ -29,12 +32,14 @@ class Welcome(QWidget):
         self.open_button.clicked.connect(opening.ask)
         paste = described(QPushButton("Paste a table"), "Paste a table", "Use cells copied from a spreadsheet.")
         paste.clicked.connect(opening.paste)
+        folder = described(QPushButton("Fit a folder…"), "Fit a folder", "Fit one model to every file in a folder.")
+        folder.clicked.connect(opening.ask_for_batch)
         buttons, lists = QHBoxLayout(), QHBoxLayout()
-        for button in (self.open_button, paste):
+        for button in (self.open_button, paste, folder):
             button.setMinimumSize(150, 34)
         self._recent = QWidget()
         QVBoxLayout(self._recent).setContentsMargins(40, 0, 0, 0)
-        for row, widgets in ((buttons, (self.open_button, paste)), (lists, (self._examples(), self._recent))):
+        for row, widgets in ((buttons, (self.open_button, paste, folder)), (lists, (self._examples(), self._recent))):
             row.addStretch()
             for widget in widgets:
                 row.addWidget(widget, alignment=Qt.AlignmentFlag.AlignTop)
@@ -60,8 +65,9 @@ class Welcome(QWidget):
         grid.addWidget(_heading("Or try an example, on simulated data", 1.1), 0, 0, 1, 2)
         self.example_buttons = {}
         for row, example in enumerate(examples(), 1):
-            button = self.example_buttons[example.title] = _link(example.title, example.description)
-            button.pressed.connect(partial(self._opening.open_example, example))
+            button = self.example_buttons[example.title] = _link(
+                example.title, example.description, partial(self._opening.open_example, example)
+            )
             grid.addWidget(button, row, 0)
             grid.addWidget(TextLabel(example.description, "muted"), row, 1)
         return box
@@ -75,23 +81,24 @@ class Welcome(QWidget):
             child.deleteLater()
         layout.addWidget(_heading("Recent files", 1.1))
         for path in recent_files():
-            button = _link(self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 240), str(path))
-            button.pressed.connect(partial(self._opening.open_path, path))
+            button = _link(
+                self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 240),
+                str(path),
+                partial(self._opening.open_path, path),
+            )
             layout.addWidget(button)
         self._recent.setVisible(bool(recent_files()))
 
 
 def _heading(text: str, scale: float) -> TextLabel:
-    label = TextLabel(text)
-    font = label.font()
-    font.setPointSizeF(font.pointSizeF() * scale)
-    font.setBold(True)
-    label.setFont(font)
-    return label
+    return embolden(TextLabel(text), scale)
 
 
-def _link(text: str, tooltip: str) -> QToolButton:
+def _link(text: str, tooltip: str, follow: Callable[[], None]) -> QToolButton:
     button = described(QToolButton(autoRaise=True, text=text.replace("&", "&&")), text, tooltip)
-    button.setStyleSheet("QToolButton { color: palette(link); }")
+    palette = QPalette()
+    palette.setColor(QPalette.ColorRole.ButtonText, QColor(LINK_COLOUR))
+    button.setPalette(palette)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
+    button.clicked.connect(lambda: follow())
     return button

@@ -10,9 +10,9 @@ from curvefit_gui.data.preparation import DerivedColumn, Preparation, prepare
 from curvefit_gui.data.table import Column, Table, origins, with_origins
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name
-from curvefit_gui.expression.spelling import rename_in_text
 from curvefit_gui.model import Model, Polynomial
 from curvefit_gui.model.renaming import renamed, unplaced
+from curvefit_gui.project.renaming import with_new_names
 from curvefit_gui.project.view import View
 from curvefit_gui.project.workspace import NamedModel, Work, Workspace
 
@@ -73,15 +73,8 @@ def carry_over(table: Table, earlier: Workspace) -> Carried:
             was: now for was, now in zip(old.names, table.names, strict=True) if was not in table and now not in old
         }
         if changed:
-            models = tuple(replace(named, model=renamed(named.model, changed)) for named in earlier.work.models)
-            old = replace(
-                old,
-                columns=tuple(replace(column, name=changed.get(column.name, column.name)) for column in old.columns),
-            )
-            view = replace(earlier.view, x=changed.get(earlier.view.x or "", earlier.view.x))
-            earlier = Workspace(
-                old, replace(earlier.work, models=models, preparation=_renamed(earlier.work.preparation, changed)), view
-            )
+            earlier = with_new_names(earlier, changed)
+            old = earlier.table
     if not _is_like(table, earlier):
         return Carried(
             begin(table), f"Read {len(table):,} rows. The columns have changed, so the model starts afresh.", False
@@ -100,22 +93,6 @@ def carry_over(table: Table, earlier: Workspace) -> Carried:
     lost = " The rows have changed, so exclusions and corrections were cleared." if kept != preparation else ""
     workspace = replace(earlier, table=table, work=replace(earlier.work, preparation=kept))
     return Carried(workspace, f"Read {len(table):,} rows.{lost}", not lost)
-
-
-def _renamed(preparation: Preparation, new_names: dict[str, str]) -> Preparation:
-    def rewritten(text: str) -> str:
-        return rename_in_text(text, new_names)
-
-    span = preparation.fit_range
-    return replace(
-        preparation,
-        derived=tuple(replace(each, expression=rewritten(each.expression)) for each in preparation.derived),
-        corrections=tuple(
-            replace(each, column=new_names.get(each.column, each.column)) for each in preparation.corrections
-        ),
-        where=preparation.where and rewritten(preparation.where),
-        fit_range=span and replace(span, column=new_names.get(span.column, span.column)),
-    )
 
 
 def _continues(new: Column, old: Column) -> bool:

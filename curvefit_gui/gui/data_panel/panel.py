@@ -16,7 +16,7 @@ from curvefit_gui.gui.data_panel.problem import OpenProblem
 from curvefit_gui.gui.data_panel.row_choice import RowChoice
 from curvefit_gui.gui.designer.controls import Choice, tool_button
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.widgets.labels import Message, TextLabel, described, tooltip_text
+from curvefit_gui.gui.widgets.labels import Message, TextLabel, described, embolden, tooltip_text
 from curvefit_gui.gui.widgets.section import Section
 
 OWN_OPTIONS = ("where", "derived", "corrections", "fit_range")
@@ -33,7 +33,7 @@ class DataPanel(QScrollArea):
         self.problem = OpenProblem(self.importing)
         """A banner for the window to place where it shows even with nothing open."""
         self.title, self.count = TextLabel(), TextLabel(tone="muted", wrap=True)
-        self.title.setStyleSheet("font-weight: 600;")
+        embolden(self.title)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.left_out, self.message = Message(), Message()
         self.import_button = tool_button("Import…", "See the file beside the table, and change how it is read.")

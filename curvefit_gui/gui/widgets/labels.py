@@ -25,6 +25,15 @@ def described(widget: W, name: str, tooltip: str) -> W:
     return widget
 
 
+def embolden(widget: W, scale: float = 1.0) -> W:
+    """By its font: a style sheet would freeze the widget's colours in the present theme."""
+    font = widget.font()
+    font.setBold(True)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    widget.setFont(font)
+    return widget
+
+
 class TextLabel(QLabel):
     """Never reads its text as markup, and keeps its tone in both themes."""
 

@@ -1,0 +1,131 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QScrollBar,
+    QTabBar,
+    QWidget,
+)
+
+from curvefit_gui.gui.main_window import MainWindow
+from curvefit_gui.gui.recent import recent_files
+from curvefit_gui.gui.theme import DARK, theme
+from curvefit_gui.gui.unexpected import UnexpectedErrors
+from curvefit_gui.project.examples import examples
+from scripts.make_examples import EXAMPLES, FOLDER, example_text
+from tests.gui.driving import settle, wave, write_csv
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit)
+
+
+def open_example(qtbot, window, title="Drop test"):
+    qtbot.mouseClick(window.welcome.example_buttons[title], Qt.LeftButton)
+    settle(qtbot, window.document)
+
+
+def test_the_examples_are_what_their_script_writes():
+    assert {example.file for example in examples()} == {f"{each.__name__}.csv" for each in EXAMPLES}
+    for simulate in EXAMPLES:
+        assert (FOLDER / f"{simulate.__name__}.csv").read_text(encoding="utf-8") == example_text(simulate)
+
+
+def test_every_example_opens_to_a_sound_fit_with_described_controls(qtbot, window):
+    undescribed = set()
+    for action, example in zip(window.menus.by_title["Examples"].actions()[1:], examples(), strict=True):
+        action.trigger()
+        settle(qtbot, window.document)
+        fit = window.document.current_fit
+        assert fit.is_sound and not fit.missed_trend, example.title
+        assert example.file in window.windowTitle() and "RMSE" in window.status.scores.text()
+        assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
+        undescribed |= set(map(repr_of, filter(is_undescribed, window.findChildren(QWidget))))
+    for index in range(window.bench.results.count()):
+        window.bench.results.setCurrentIndex(index)
+        settle(qtbot, window.document)
+    assert undescribed | set(map(repr_of, filter(is_undescribed, window.findChildren(QWidget)))) == set()
+
+
+def is_undescribed(widget):
+    parent = widget.parentWidget()
+    part_of_another = widget.objectName().startswith("qt_") or isinstance(widget, QHeaderView | QScrollBar)
+    while parent is not None and not part_of_another:
+        part_of_another, parent = isinstance(parent, (*CONTROLS, QTabBar)), parent.parentWidget()
+    named = widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
+    return isinstance(widget, CONTROLS) and not part_of_another and not (named and widget.toolTip())
+
+
+def repr_of(widget):
+    return f"{type(widget.parentWidget()).__name__}: {type(widget).__name__} {widget.accessibleName()}"
+
+
+def test_a_dropped_file_opens_and_is_remembered(qtbot, window, tmp_path):
+    path, offer = write_csv(tmp_path / "run & 7.csv", **wave()), QMimeData()
+    offer.setUrls([QUrl.fromLocalFile(path)])
+    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.CopyAction, offer, Qt.LeftButton, Qt.NoModifier))
+    settle(qtbot, window.document)
+    assert (len(window.document.fit.rows), recent_files()) == (200, [path])
+
+
+def test_a_pasted_table_opens_as_unsaved_work(qtbot, window):
+    QGuiApplication.clipboard().setText("load\tvolts\n1\t2,1\n2\t3,9\n3\t6,2\n")
+    qtbot.keyClick(window, Qt.Key_V, Qt.ControlModifier)
+    settle(qtbot, window.document)
+    assert window.document.fit.coefficients[1].value == pytest.approx(2.05)
+    assert window.isWindowModified()
+
+
+def test_the_window_stays_open_if_unsaved_work_may_not_go(qtbot, window, monkeypatch):
+    open_example(qtbot, window)
+    window.document.set_options("Ridge", ridge=1)
+    monkeypatch.setattr(window.bench.saving, "confirm_discard", lambda: False)
+    assert not window.close()
+
+
+def test_the_layout_and_theme_are_remembered_and_can_be_reset(qtbot, window):
+    open_example(qtbot, window)
+    window.bench.docks[0].close()
+    themes = next(action for action in window.menus.by_title["View"].actions() if action.text() == "&Theme")
+    themes.menu().actions()[-1].trigger()
+    window.close()
+    theme.choose("light")
+    again = MainWindow()
+    with qtbot.waitSignal(again.assembled):
+        again.show()
+    open_example(qtbot, again)
+    assert ([dock.isVisible() for dock in again.bench.docks], theme.colours) == ([False, True], DARK)
+    again.menus.by_title["View"].actions()[-1].trigger()
+    assert again.bench.docks[0].isVisible()
+    again.close()
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(qtbot, window, monkeypatch):
+    open_example(qtbot, window)
+    errors, fit = UnexpectedErrors(window), window.document.fit
+    monkeypatch.setattr(sys, "excepthook", errors.report)
+    window.document.jobs.start("faulty", lambda: 1 / 0, pytest.fail)
+    qtbot.waitUntil(lambda: errors.dialog is not None)
+    qtbot.mouseClick(errors.dialog.copy_button, Qt.LeftButton)
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
+    assert "ZeroDivisionError" in errors.log_path.read_text(encoding="utf-8")
+    assert window.document.current_fit is fit
+
+
+def test_the_guide_lists_the_functions(qtbot, window):
+    qtbot.keyClick(window, Qt.Key_F1)
+    assert "log10" in window.menus.guide.text.toPlainText()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_command_says_so():
+    result = subprocess.run([sys.executable, "-m", "curvefit_gui.gui.app"], env={}, capture_output=True, text=True)
+    assert (result.returncode, "no display" in result.stderr) == (2, True)
