@@ -13,6 +13,7 @@ from curvefit_gui.data.preparation import prepare
 from curvefit_gui.data.table import Column, Table
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
+from curvefit_gui.export.provenance import warning
 from curvefit_gui.expression import Name, names, spell_name, spell_number
 from curvefit_gui.fitting.curve import Variable
 from curvefit_gui.fitting.fit import Fit, fit_model
@@ -107,13 +108,16 @@ def row_of(member: Member, fit: Fit) -> BatchRow:
         column = fit.table.column(name)
         return Variable(name, column.unit, float(low), float(high), column.origin)
 
-    passed = None
-    if (tolerance := fit.options.tolerance) is not None:
-        passed = bool(statistics["max_error"] <= tolerance) and _test_rows_pass(fit, tolerance)
+    error, passed, tolerance = None if fit.converged else warning(fit), None, fit.options.tolerance
+    if tolerance is not None and error is None:
+        if np.isnan(statistics["residual_sd"]):
+            error = f"With {counted(len(measured), 'row')}, this model would meet any tolerance. Is the data complete?"
+        else:
+            passed = bool(statistics["max_error"] <= tolerance) and _test_rows_pass(fit, tolerance)
     return BatchRow(
         **vars(member),
-        error=None if fit.converged else "The search did not converge, so these numbers may not be the best fit.",
-        passed=passed if fit.converged else None,
+        error=error,
+        passed=passed,
         coefficients=fit.coefficients,
         quantities=fit.quantities,
         statistics=statistics,

@@ -1,17 +1,14 @@
-"""Running a batch on an executor, with progress and cancellation."""
+"""From a recipe and its sources to a batch's rows."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Event
 
-from curvefit_gui import progress
 from curvefit_gui.batches.members import fit_member, row_of, split
+from curvefit_gui.batches.pools import run_locally, run_on
 from curvefit_gui.batches.summary import Batch
 from curvefit_gui.data.reading import read_file
 from curvefit_gui.data.table import Table
@@ -19,8 +16,6 @@ from curvefit_gui.errors import Error
 from curvefit_gui.project.batch_record import BatchRow, Member, Recipe
 
 Task = Callable[[], list[BatchRow]]
-MOST_THREADS = 8
-"""Each holds a file in memory, and beyond this they mostly wait for the interpreter."""
 
 
 def run_batch(
@@ -28,6 +23,7 @@ def run_batch(
     sources: Sequence[tuple[str, Path | Table]],
     executor: Executor | None = None,
     jobs: int | None = None,
+    may_spawn: bool = False,
 ) -> Batch:
     """Fit each named file or table, or its groups or columns. A bad one becomes a row with its error."""
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
@@ -41,60 +37,8 @@ def run_batch(
             tasks += _guarded(whole, partial(_file_tasks, recipe, whole))
         else:
             tasks.append(partial(_fit_file, recipe, Member(name, source.absolute())))
-    if executor is not None:
-        rows = _gather(executor, tasks)
-    else:
-        with _local_pool(jobs or min(processors(), MOST_THREADS)) as (pool, stop):
-            rows = _gather(pool, [partial(_stoppable, task, stop) for task in tasks])
-    return Batch(recipe, _with_like_inputs(rows))
-
-
-def processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def _local_pool(size: int) -> Iterator[tuple[Executor, Event]]:
-    """Threads: reading and solving release the interpreter, and a spawned process would rerun an unguarded script."""
-    from threadpoolctl import threadpool_limits
-
-    stop = Event()
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(size, "batch") as pool:
-        try:
-            yield pool, stop
-        finally:
-            stop.set()
-
-
-def _stoppable(task: Task, stop: Event) -> list[BatchRow]:
-    def hear(activity: str, fraction: float | None) -> None:
-        if stop.is_set():
-            raise progress.Cancelled
-
-    with progress.listening(hear):
-        return task()
-
-
-def _gather(executor: Executor, tasks: Sequence[Task]) -> list[BatchRow]:
-    futures: list[Future[list[BatchRow]]] = []
-    rows: list[BatchRow] = []
-    try:
-        futures.extend(map(executor.submit, tasks))
-        for done, future in enumerate(futures):
-            while True:
-                progress.report(f"Fitting {done + 1:,} of {len(futures):,}", done / len(futures))
-                if wait([future], timeout=0.1).done:
-                    break
-            rows += future.result()
-    except BrokenExecutor as error:
-        raise Error(
-            "A worker process ended abruptly. It may have run out of memory; "
-            'or the script that made the pool lacks `if __name__ == "__main__":`.'
-        ) from error
-    finally:
-        for future in futures:
-            future.cancel()
-    return rows
+    found = run_locally(tasks, jobs, may_spawn) if executor is None else run_on(executor, tasks)
+    return Batch(recipe, _with_units_checked(_with_like_inputs([row for rows in found for row in rows])))
 
 
 def _file_tasks(recipe: Recipe, whole: Member) -> list[Task]:
@@ -130,12 +74,14 @@ def _guarded(whole: Member, plan: Callable[[], list[Task]]) -> list[Task]:
 def _failed(member: Member, error: Exception) -> BatchRow:
     """Even a fault of the program's own costs one row, not the batch."""
     if isinstance(error, Error):
-        cause = str(error).removeprefix(f"{member.path.name}: " if member.path else "")
+        cause = str(error)
+        if member.path and cause.startswith(prefix := f"{member.path.name}: "):
+            cause = cause[len(prefix)].upper() + cause[len(prefix) + 1 :]
     elif isinstance(error, MemoryError):
         cause = "There is not enough memory. Run fewer fits at once."
     else:
         cause = f"An unexpected error stopped this fit ({type(error).__name__}: {error})."
-    return BatchRow(**vars(member), error=cause[:1].upper() + cause[1:])
+    return BatchRow(**vars(member), error=cause)
 
 
 def _with_like_inputs(rows: Sequence[BatchRow]) -> tuple[BatchRow, ...]:
@@ -153,5 +99,24 @@ def _with_like_inputs(rows: Sequence[BatchRow]) -> tuple[BatchRow, ...]:
         odd = ", ".join(sorted(set(usual) ^ set(inputs(row))))
         cause = f"Its columns differ from the other files' ({odd}), so the equation would mean something else here."
         return BatchRow(row.file, row.path, row.group, row.group_filter, row.column, cause, sha256=row.sha256)
+
+    return tuple(map(checked, rows))
+
+
+def _with_units_checked(rows: Sequence[BatchRow]) -> tuple[BatchRow, ...]:
+    """A file in mV among files in V has other coefficients, and the one tolerance cannot judge it."""
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for each in (each for row in rows if row.output for each in (row.output, *row.inputs)):
+        seen[each.name].update([each.unit] if each.unit else [])
+    usual = {name: counts.most_common(1)[0][0] for name, counts in seen.items() if counts}
+
+    def checked(row: BatchRow) -> BatchRow:
+        for each in (row.output, *row.inputs) if row.output else ():
+            if each.unit and each.unit != usual[each.name]:
+                doubt = f"{each.name} is in {each.unit} here, but in {usual[each.name]} in other files."
+                if each is row.output and row.passed is not None:
+                    row = replace(row, passed=None, error=f"{doubt} The tolerance cannot apply to both.")
+                row = replace(row, notices=(doubt, *row.notices))
+        return row
 
     return tuple(map(checked, rows))

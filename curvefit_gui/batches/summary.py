@@ -62,8 +62,8 @@ def verdict(row: BatchRow) -> str:
 
 def tally(rows: Sequence[BatchRow]) -> str:
     counts = Counter(map(verdict, rows))
-    words = {"fitted": "fitted", "pass": "passed", "fail": "outside the tolerance", "error": "with an error"}
-    return ", ".join(f"{counts[name]:,} {word}" for name, word in words.items() if counts[name])
+    parts = [f"{counts[name]:,} {name}" for name in ("fitted", "pass", "fail") if counts[name]]
+    return ", ".join(parts + [counted(counts["error"], "error")] * bool(counts["error"]))
 
 
 def statistic_names(rows: Sequence[BatchRow]) -> list[str]:

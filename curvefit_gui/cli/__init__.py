@@ -1,5 +1,7 @@
 """The `curvefit` command. Each subcommand's module loads only when it runs, so that `--help` needs no numpy."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,11 +16,9 @@ USER_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    if getattr(sys, "frozen", False):
-        import multiprocessing
-
-        multiprocessing.freeze_support()
-    console.tolerate_any_character()
+    """Run the process's own command line, or `words`. Returns the exit status."""
+    if words is None:
+        _set_up_process()
     try:
         arguments = parser().parse_args(words)
         with console.Progress() as shown, progress.listening(None if arguments.quiet else shown.hear):
@@ -37,3 +37,16 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return USER_ERROR
+
+
+def _set_up_process() -> None:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    console.tolerate_any_character()
+    # OpenBLAS's idle threads otherwise spin for a tenth of a second at a time, on the cores that parse the file.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # The collector otherwise searches the libraries' objects again and again as they load, and once more at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -34,7 +34,9 @@ def run(arguments: Namespace) -> Outcome:
     inputs = [*files, Path(arguments.model_source) if is_project(arguments.model_source) else None]
     if arguments.output:
         outputs.check_csv(arguments.output, inputs)
-    batch = run_batch(recipe, [(str(path), path) for path in files], jobs=getattr(arguments, "jobs", None))
+    batch = run_batch(
+        recipe, [(str(path), path) for path in files], jobs=getattr(arguments, "jobs", None), may_spawn=True
+    )
     if arguments.output:
         write_summary(batch, arguments.output, inputs, layout)
     errors = [f"{row.label}: {row.error}" for row in batch.rows if row.error]

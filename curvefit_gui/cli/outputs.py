@@ -80,7 +80,23 @@ def write_exports(fit: "Fit", workspace: "Workspace", arguments: Namespace) -> l
 
             save(workspace, path)
         else:
+            if "overlays" in chosen.options and "overlays" not in options:
+                options["overlays"] = _other_fits(fit, workspace, remarks)
             taken = {name: options[name] for name in chosen.options if name in options}
             if remark := export(fit, path, chosen.name, [arguments.file], **taken):
                 remarks.append(f"{path.name}: {remark}")
     return remarks
+
+
+def _other_fits(fit: "Fit", workspace: "Workspace", remarks: list[str]) -> tuple[tuple[str, "Fit"], ...]:
+    """The project's other models of the same column, if its view shows them."""
+    from curvefit_gui.fitting.fit import fit_model
+
+    fits = []
+    for named in workspace.work.models if workspace.view.overlay_models else ():
+        if named is not workspace.work.named and named.model.target == fit.model.target:
+            try:
+                fits.append((named.name, fit_model(fit.table, named.model, named.options)))
+            except Error as error:
+                remarks.append(f"{named.name} is not drawn. {error}")
+    return tuple(fits)

@@ -133,3 +133,14 @@ def test_a_bad_request_is_refused(arguments, message, folder):
 def test_short_names_tell_files_apart(tmp_path):
     assert short_names([tmp_path / "a/1.csv", tmp_path / "a/2.csv"]) == ["1.csv", "2.csv"]
     assert len(set(short_names([tmp_path / "a/1.csv", tmp_path / "b/1.csv"]))) == 2
+
+
+def test_a_cut_off_file_does_not_pass_by_having_no_rows_to_spare():
+    (row,) = cf.batch([{"x": [1, 2], "y": [3, 9]}], "y ~ x", tolerance=0.1)
+    assert (row.passed, row.failed) == (None, True)
+
+
+def test_a_file_in_other_units_is_not_judged(folder):
+    (folder / "s4.csv").write_text((folder / "s4.csv").read_text().replace("(V)", "(kV)"))
+    assert "in kV here, but in V" in cf.batch(folder, "y ~ x")[3].notices[0]
+    assert cf.batch(folder, "y ~ x", tolerance=1).to_dict()["result"] == ["pass", "error", "pass", "error", "pass"]

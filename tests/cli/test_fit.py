@@ -3,7 +3,7 @@ import os
 import shlex
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,8 @@ from curvefit_gui.cli.arguments import EXAMPLES, parser
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.export import ExportOptions
 from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.project.file import load, save
+from curvefit_gui.project.view import View
 from tests.batches.sensors import X, reading
 
 COMMAND = [sys.executable, "-m", "curvefit_gui.cli"]
@@ -137,3 +139,10 @@ def test_a_narrow_console_and_a_closed_pipe(curvefit):
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert b"Traceback" not in process.stderr.read()
+
+
+def test_a_projects_figure_shows_its_other_models(curvefit):
+    workspace = load(Path(__file__).parents[1] / "project/format1.curvefit")
+    save(replace(workspace, view=View("load")), "a.curvefit")
+    assert curvefit("fit a.curvefit --model Spline -o a.svg").status == 0
+    assert "Quadratic" in Path("a.svg").read_text(encoding="utf-8")

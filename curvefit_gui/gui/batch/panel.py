@@ -91,9 +91,10 @@ class BatchPanel(QWidget):
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         layout.setSpacing(MARGIN)
         layout.addLayout(bar)
-        layout.addWidget(self.message)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.invitation, 1)
+        # Below the table, so that no row moves from under the mouse when a click brings a message.
+        layout.addWidget(self.message)
         self.table.setMinimumHeight(40)
         self.setMinimumWidth(1)
 
@@ -231,6 +232,7 @@ class BatchPanel(QWidget):
         self.split_button.setEnabled(document.is_open)
         self.tolerance.setEnabled(document.is_open)
         self.run_button.setText("Stop" if running else "Run again")
+        self.run_button.setAccessibleName(self.run_button.text())
         self.run_button.setEnabled(running or batch is not None)
         self.export_button.setEnabled(batch is not None)
         self.table.setVisible(batch is not None)

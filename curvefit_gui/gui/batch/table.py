@@ -15,8 +15,10 @@ from curvefit_gui.project.batch_record import BatchRecord, BatchRow
 from curvefit_gui.rounding import rounded, rounded_to_error
 
 SHORT_LABELS = {"n": "Rows", "outside_tolerance": "Rows outside", "cv_rmse": "CV RMSE"}
+RESULT = 1
+"""The column that says pass, fail or what went wrong."""
 LEADING = ("max_error", "rmse")
-_VERDICTS = {"fitted": "Fitted", "pass": "✓ Pass", "fail": "✗ Fail", "error": "✗ Error"}
+_VERDICTS = {"fitted": "Fitted", "pass": "✓ Pass", "fail": "✗ Fail", "error": "✗ Error: "}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ def sheet_of(record: BatchRecord, colours: Colours) -> Sheet:
         columns.append((slot.name, [_value(entry) for entry in slot.entries]))
         columns.append(("±", [_number(entry.std_error if entry else None, 2, colours.muted) for entry in slot.entries]))
     columns += [statistic(name) for name in names if name not in LEADING]
-    columns.append(("Notices", [_remarks(row, colours) for row in rows]))
+    columns.append(("Notices", [_notices(row) for row in rows]))
     return Sheet([header for header, _ in columns], [list(row) for row in zip(*(c for _, c in columns), strict=True)])
 
 
@@ -55,12 +57,11 @@ def _name(row: BatchRow) -> Cell:
 
 def _verdict(row: BatchRow, colours: Colours) -> Cell:
     colour = colours.error if row.failed else colours.good if row.passed else None
-    return Cell(_VERDICTS[verdict(row)], colour=colour, tooltip=row.error)
+    return Cell(_VERDICTS[verdict(row)] + (row.error or ""), colour=colour, tooltip=row.error)
 
 
-def _remarks(row: BatchRow, colours: Colours) -> Cell:
-    sentences = [row.error, *row.notices] if row.error else row.notices
-    return Cell(" ".join(sentences), colour=colours.error if row.error else None, tooltip="\n".join(sentences))
+def _notices(row: BatchRow) -> Cell:
+    return Cell(" ".join(row.notices), tooltip="\n".join(row.notices))
 
 
 def _number(value: float | None, digits: int, colour: str | None = None) -> Cell:
@@ -116,6 +117,7 @@ class BatchTable(ResultTable):
             self._order.sort(key=lambda row: _sort_key(cells[row][column]), reverse=descending)
         self._arranging = True
         self.show_rows(self._sheet.headers, [cells[row] for row in self._order])
+        self._spread_errors()
         selection = QItemSelection()
         for shown in (shown for shown, row in enumerate(self._order) if row in chosen):
             selection.select(self.cells.index(shown, 0), self.cells.index(shown, len(self._sheet.headers) - 1))
@@ -125,6 +127,14 @@ class BatchTable(ResultTable):
                 selection.first().topLeft(), QItemSelectionModel.SelectionFlag.NoUpdate
             )
         self._arranging = False
+
+    def _spread_errors(self) -> None:
+        """A row without numbers has room for its error's whole text."""
+        self.clearSpans()
+        self.setColumnWidth(RESULT, self.fontMetrics().horizontalAdvance(_VERDICTS["error"]) + 22)
+        for shown, cells in enumerate(self.cells.rows):
+            if len(cells) > RESULT + 1 and not cells[RESULT + 1].text and cells[RESULT].tooltip:
+                self.setSpan(shown, RESULT, 1, len(cells) - RESULT)
 
     def _announce(self) -> None:
         if not self._arranging:

@@ -77,8 +77,8 @@ def test_a_folder_becomes_a_table_that_reopens_without_it(driver, folder, tmp_pa
     panel = driver.panel
     driver.qtbot.keyClicks(panel.tolerance, "0.05\r")
     driver.settle()
-    assert driver.column("Result") == ["✓ Pass", "✗ Error", "✗ Fail", "✓ Pass", "✓ Pass"]
-    assert panel.status.text() == "3 passed, 1 outside the tolerance, 1 with an error"
+    assert [text.split()[1] for text in driver.column("Result")] == ["Pass", "Error:", "Fail", "Pass", "Pass"]
+    assert panel.status.text() == "3 pass, 1 fail, 1 error"
     type_file_names(monkeypatch, tmp_path / "summary", tmp_path / "sensors.curvefit")
     driver.press(panel.export_button)
     rows = list(csv.DictReader((tmp_path / "summary.csv").read_text(encoding="utf-8-sig").splitlines()))
