@@ -25,11 +25,12 @@ lint: .venv/.test
 bench: .venv/.bench system-libraries
 	$(BIN)/python -m benchmarks $(ONLY)
 
-wheel: .venv/.test system-libraries
+wheel: system-libraries | $(BIN)/pip
 	$(BIN)/python packaging/check_wheel.py
 
-bundle: system-libraries
-	$(PYTHON) packaging/build_bundle.py
+bundle: system-libraries | $(BIN)/pip
+	@[ "$$(uname)" != Linux ] || command -v objdump >/dev/null || sh scripts/system_libraries.sh binutils
+	$(BIN)/python packaging/build_bundle.py
 
 screenshots: .venv/.test system-libraries
 	$(BIN)/python -m scripts.make_screenshots
@@ -42,10 +43,10 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/system_libraries.sh python3-venv
 	$(PYTHON) -m venv .venv
 
-.venv/.program: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.program: pyproject.toml setup.py constraints.txt | $(BIN)/pip
 	$(PIP) --editable .
 	@touch $@
 
-.venv/.test .venv/.bench: .venv/.%: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.test .venv/.bench: .venv/.%: pyproject.toml setup.py constraints.txt | $(BIN)/pip
 	$(PIP) --editable '.[$*]'
 	@touch $@ .venv/.program

@@ -1,0 +1,77 @@
+"""What the bundle leaves out, of all that PyInstaller would collect."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+Entry = tuple[str, str, str]
+"""PyInstaller's record of a file: its place in the bundle, its source and its kind."""
+
+_UNUSED = {
+    "": "_tkinter curses ensurepip lib2to3 pip pkg_resources pydoc_data readline setuptools sqlite3 tkinter",
+    "scipy.": "cluster datasets differentiate fftpack integrate interpolate odr signal stats",
+    "PySide6.": "QtDBus QtNetwork QtPrintSupport QtQml QtQuick QtSvgWidgets QtUiTools",
+    "pyqtgraph.": "examples flowchart opengl",
+    "matplotlib.": "pyplot",
+    "PIL.": "AvifImagePlugin ImageCms ImageQt ImageTk WebPImagePlugin _avif _imagingcms _imagingft _imagingtk _webp",
+}
+UNUSED_MODULES = [package + name for package, names in _UNUSED.items() for name in names.split()]
+
+_QT_PLUGINS = re.compile(
+    r"platforms/(lib)?q(cocoa|offscreen|wayland|windows|xcb)|(iconengines|imageformats)/(lib)?qsvg"
+    r"|platforminputcontexts/lib(compose|ibus)|platformthemes/libqxdgdesktopportal"
+    r"|wayland-(decoration-client|shell-integration)/"
+)
+_UNUSED_FILES = re.compile(
+    r"PySide6/(Qt/)?translations/|opengl32sw\.dll|Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard)"
+    r"|mpl-data/(images|sample_data|plot_directive|fonts/afm|fonts/ttf/DejaVu(Serif|SansMono)[^D]*$)"
+    r"|pyqtgraph/icons/peegee|\.pyi$"
+)
+_WITH_SYMBOLS = re.compile(r"_polars_runtime|libpython|lib-dynload/")
+"""Others have few symbols, or were edited by patchelf, after which strip can break a library."""
+
+
+def is_used(place: str) -> bool:
+    place = place.replace("\\", "/")
+    if plugin := re.match(r"PySide6/(?:Qt/)?plugins/(.*)", place):
+        return bool(_QT_PLUGINS.match(plugin[1]))
+    return not _UNUSED_FILES.search(place)
+
+
+def trimmed(entries: list[Entry]) -> list[Entry]:
+    kept = [entry for entry in entries if is_used(entry[0])]
+    if sys.platform == "linux":
+        kept = _without_orphans(kept)
+    places = {Path(place) for place, _, _ in entries} - {Path(place) for place, _, _ in kept}
+    return [entry for entry in kept if entry[2] != "SYMLINK" or Path(entry[1]) not in places]
+
+
+def _without_orphans(entries: list[Entry]) -> list[Entry]:
+    """Drop the libraries that only a dropped plugin needed, such as GTK's."""
+    libraries = {Path(place).name: source for place, source, kind in entries if kind == "BINARY"}
+    waiting = [
+        source
+        for place, source, kind in entries
+        if kind == "EXTENSION" or (kind == "BINARY" and ("/plugins/" in place or place.startswith("libpython")))
+    ]
+    needed = set(waiting)
+    while waiting:
+        headers = subprocess.check_output(["objdump", "--private-headers", *waiting], text=True)
+        waiting = list(
+            {libraries[name] for name in re.findall(r"NEEDED +(\S+)", headers) if name in libraries} - needed
+        )
+        needed.update(waiting)
+    return [entry for entry in entries if entry[2] != "BINARY" or entry[1] in needed]
+
+
+def stripped(entry: Entry, folder: Path) -> Entry:
+    """On Linux, a copy in `folder` without debugging symbols."""
+    place, source, kind = entry
+    if sys.platform != "linux" or kind not in ("BINARY", "EXTENSION") or not _WITH_SYMBOLS.search(place):
+        return entry
+    copy = folder / place
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["strip", "--strip-unneeded", shutil.copyfile(source, copy)], check=True)
+    return place, str(copy), kind
