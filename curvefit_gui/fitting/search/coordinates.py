@@ -43,10 +43,10 @@ class Axis:
         """
         margin = min(1 if term.degree == 1 else 2, (len(self.distinct) - 1) // 4)
         low, high = self.distinct[[margin, -1 - margin]].tolist()
-        rows = max(0.25, 2e-5 * len(self.distinct)) if term.degree == 1 else max(2.2, 1e-3 * len(self.distinct))
+        rows = max(0.02, 2e-5 * len(self.distinct)) if term.degree == 1 else max(2.2, 1e-3 * len(self.distinct))
         gap = max(rows * self.step, 1e-7 * self.span)
         gap = min(gap, (high - low) / (2 * term.knot_count + 2))
-        return low + gap / 2, high - gap / 2, gap
+        return low, high, gap
 
     def peak_bounds(self, count: int) -> tuple[Floats, Floats]:
         """For the centres and then the widths. A narrower peak would rest on one row; a wider one is a baseline."""

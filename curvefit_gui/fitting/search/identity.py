@@ -76,16 +76,18 @@ class _Symmetries:
 
     def _phases(self) -> dict[int, tuple[float, float]]:
         """For each parameter that only shifts a wave: the shift of one whole turn, and the value to stay near."""
-        values = {each.name: each.value for each in self.trial.model.terms[self.position].parameters}  # type: ignore[attr-defined]
-        phases, inputs = {}, set(self.asked.inputs)
-        for angle in angles(self.asked.expression):
+        term = self.trial.model.terms[self.position]
+        assert isinstance(term, Equation)
+        values, phases, inputs = {each.name: each.value for each in term.parameters}, {}, set(term.inputs)
+        for angle in angles(term.expression):
+            own = inputs & set(names(angle))
             for index, each in enumerate(self.parameters):
                 slope = derivative(angle, each.name)
-                if (own := inputs & set(names(angle))) and not {*inputs, each.name} & set(names(slope)):
-                    if rate := abs(float(evaluate(slope, values))):
-                        # In w*(x - x0) the shift is a place on x.
-                        home = self.trial.design.rows.points.extent(Name(min(own)))[0] if names(slope) else 0.0
-                        phases[index] = 2 * np.pi / rate, home if each.value is None else each.value
+                only_shifts = own and not {*inputs, each.name} & set(names(slope))
+                if only_shifts and (rate := abs(float(evaluate(slope, values)))):
+                    # In w*(x - x0) the shift is a place on x.
+                    home = self.trial.design.rows.points.extent(Name(min(own)))[0] if names(slope) else 0.0
+                    phases[index] = 2 * np.pi / rate, home if each.value is None else each.value
         return phases
 
     def _flips(self) -> Iterator[Floats]:

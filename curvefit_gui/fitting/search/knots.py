@@ -7,6 +7,7 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.search.background import Background
+from curvefit_gui.fitting.search.corners import BrokenLine, is_broken_line
 from curvefit_gui.model import Spline
 
 SEARCH_ROWS = 1024
@@ -17,29 +18,27 @@ RESTARTS = 8
 class Hinges:
     """A knot at k adds max(x − k, 0)^degree to a spline, so placing knots among `places` is choosing columns.
 
-    One QR reduces the rows to as many as there are places. After that a move costs a few small products.
+    One factorisation reduces the rows to as many as there are places. After that a move costs a few small products.
     """
 
     def __init__(self, term: Spline, background: Background, places: Floats) -> None:
-        points, constant = background.rows.points, background.trial.objective.model.constant
+        points = background.rows.points
         x, (low, high) = points(term.argument), points.extent(term.argument)
-        self.places, self.gap = places, background.axes(term.argument).knot_room(term)[2]
-        locked = tuple(term.knots[index] for index in term.locked)
-        bare = replace(term, knots=locked, locked=(), free=False).basis(points, constant)
-        assert bare.reduction is not None
-        background = background.including(bare.reduction.T @ bare.columns(points))
+        self.places, gap = places, background.axes(term.argument).knot_room(term)[2]
         along, at = (x - low) / (high - low), ((places - low) / (high - low))[:, None]
         hinges = ramps = np.maximum(along - at, 0)
         for _ in range(term.degree - 1):
             hinges = hinges * ramps
         if term.natural and term.degree > 2:
             hinges = hinges - (1 - at) ** (term.degree - 2) * along**term.degree
-        factor = np.linalg.qr(np.vstack([background.project(hinges), background.target]).T, mode="r").T
+        factor = _shortened(np.vstack([background.project(hinges), background.target]), term.degree)
         self.columns = factor[:-1] / np.maximum(np.linalg.norm(factor[:-1], axis=1, keepdims=True), 1e-300)
         self.target = factor[-1]
-        self.crowded = np.abs(places - places[:, None]) < 0.99 * self.gap
+        self.crowded = np.abs(places - places[:, None]) < 0.99 * gap
 
     def _beside(self, kept: list[int]) -> tuple[Floats, Floats]:
+        if not kept:
+            return self.columns.copy(), self.target
         space = np.linalg.qr(self.columns[kept].T)[0]
         return self.columns - (self.columns @ space) @ space.T, self.target - space @ (self.target @ space)
 
@@ -85,13 +84,36 @@ class Hinges:
         return cost, chosen
 
 
-def _free_knots(term: Spline) -> Floats:
-    return np.sort(np.array(term.knots)[term.free_indices])
+def _shortened(vectors: Floats, degree: int) -> Floats:
+    """Vectors with the same inner products. Only straight hinges differ enough to go by way of their Gram matrix."""
+    if degree > 1 or len(vectors) > vectors.shape[1]:
+        return np.transpose(np.linalg.qr(vectors.T, mode="r"))
+    gram = vectors @ vectors.T
+    return np.linalg.cholesky(gram + np.diag(1e-13 * len(gram) ** 0.5 * gram.diagonal() + 1e-300))
+
+
+def _with_bare_spline(term: Spline, background: Background) -> Background:
+    """With what the spline can do on its locked knots alone."""
+    points, locked = background.rows.points, tuple(term.knots[index] for index in term.locked)
+    bare = replace(term, knots=locked, locked=(), free=False).basis(points, background.trial.objective.model.constant)
+    assert bare.reduction is not None
+    return background.including(bare.reduction.T @ bare.columns(points))
 
 
 def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
-    """The best few layouts from the present one, from knots added one by one, and from scattered starts."""
-    background, knots = background.thinned(SEARCH_ROWS), _free_knots(term)
+    knots = np.sort(np.array(term.knots)[term.free_indices])
+    if len(background.axes(term.argument).distinct) <= term.size + 1:
+        return []
+    whole, thinned = _with_bare_spline(term, background), background.thinned(SEARCH_ROWS)
+    coarse = whole if thinned is background else _with_bare_spline(term, thinned)
+    layouts = [] if term.degree == len(knots) == 1 else _layouts(term, knots, coarse)
+    if is_broken_line(term) and (exact := BrokenLine(term, whole).solved([knots, *layouts])) is not None:
+        layouts = [exact]
+    return [term.with_free_values(layout.tolist()) for layout in layouts[: 4 if len(knots) <= 12 else 2]]
+
+
+def _layouts(term: Spline, knots: Floats, background: Background) -> list[Floats]:
+    """The best few from the present one, from knots added one by one, and from scattered starts."""
     axis, count = background.axes(term.argument), len(knots)
     low, high, _ = axis.knot_room(term)
     shares = np.linspace(0, 1, min(max(PLACES, 6 * count), 360))
@@ -100,14 +122,15 @@ def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
     evenly = axis.distinct[0] + shares[::2] * axis.span
     lonely = np.abs(evenly[:, None] - by_rank).min(axis=1) > axis.span / len(shares)
     places = np.unique(np.clip(np.r_[by_rank, evenly[lonely], knots], low, high))
-    if len(places) < 2 * count + 1 or len(axis.distinct) <= term.size + 1:
+    if len(places) < 2 * count + 1:
         return []
     hinges, random = Hinges(term, background, places), np.random.default_rng(0)
     greedy: list[int] = []
     for _ in range(count):
         greedy = hinges.with_one_more(greedy)[0]
     starts = [np.abs(places - knots[:, None]).argmin(axis=1).tolist(), greedy]
-    restarts = 0 if count == 1 else min(RESTARTS, 80 // count)
+    # One or two knots are placed by trying every place or pair, so one start is enough.
+    starts, restarts = (starts[:1], 0) if count <= 2 else (starts, min(RESTARTS, 2 * count - 2, 80 // count))
     starts += [sorted(random.choice(len(places), count, replace=False).tolist()) for _ in range(restarts)]
     seen: set[tuple[int, ...]] = set()
     ends = sorted(hinges.exchanged(chosen, seen) for chosen in starts)
@@ -116,23 +139,4 @@ def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
         distinct = all(np.abs(places[chosen] - other).max() > 1.5 * axis.span / len(shares) for other in layouts)
         if distinct and cost < 1.1 * ends[0][0] + 10 * background.variance(ends[0][0]):
             layouts.append(places[chosen])
-    return [term.with_free_values(layout.tolist()) for layout in layouts[: 4 if count <= 12 else 2]]
-
-
-def nudged(term: Spline, background: Background) -> list[Spline]:
-    """The best layout among places close to the present knots.
-
-    With straight pieces the sum of squares has a corner at every row, and so many small minima beside the best one.
-    """
-    knots, axis = _free_knots(term), background.axes(term.argument)
-    if term.degree > 1 or len(background.rows) > 4 * SEARCH_ROWS or len(axis.distinct) <= term.size + 1:
-        return []
-    low, high, _ = axis.knot_room(term)
-    ranks, reach = np.arange(len(axis.distinct)), max(min(PLACES // (2 * len(knots)), 12), 2)
-    nearby = np.rint(np.interp(knots, axis.distinct, ranks))[:, None] + np.arange(-reach, reach) + 0.5
-    places = np.unique(np.clip(np.r_[np.interp(nearby.ravel(), ranks, axis.distinct)], low, high))
-    if len(places) < 2 * len(knots) + 1:
-        return []
-    hinges = Hinges(term, background, places)
-    chosen = hinges.exchanged(np.abs(places - knots[:, None]).argmin(axis=1).tolist(), set())[1]
-    return [term.with_free_values(places[chosen].tolist())]
+    return layouts

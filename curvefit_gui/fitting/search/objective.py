@@ -96,7 +96,8 @@ class SeparatedDesign(Design):
             return self.rows.response
         target = self.rows.response.copy()
         for part in row_slices(len(target), 1):
-            target[part] -= self.offset(self.rows.points.take(part))
+            if (offset := self.offset(self.rows.points.take(part))) is not None:
+                target[part] -= offset
         return target
 
 

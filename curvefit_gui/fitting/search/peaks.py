@@ -109,8 +109,7 @@ class Picker:
         sums = np.r_[0, np.cumsum(rows.weigh(layout.residuals)[self.order])]
         totals = np.r_[0, np.cumsum(np.ones(size) if rows.weights is None else rows.weights[self.order])]
         found = []
-        for length in 2 ** np.arange(1, max(int(np.log2(size)), 2)):
-            length = min(length, size)
+        for length in [min(2**power, size) for power in range(1, max(size.bit_length() - 1, 2))]:
             means = (sums[length:] - sums[:-length]) / np.sqrt(totals[length:] - totals[:-length] + 1e-300)
             for sign in (1, 1, -1):
                 first = int(np.argmax(sign * means))

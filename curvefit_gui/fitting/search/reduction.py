@@ -49,8 +49,8 @@ def _pooled(rows: Rows, count: int) -> Rows:
         part = slice(start, start + 2**16)
         bins = locate(edges, x[part]).astype(np.intp)
         weights = np.ones(len(bins)) if rows.weights is None else rows.weights[part]
-        for total, values in zip(totals, (1.0, x[part] - low, rows.response[part]), strict=True):
-            total += np.bincount(bins, weights * values, len(total))
+        summed = (weights, weights * (x[part] - low), weights * rows.response[part])
+        totals += [np.bincount(bins, each, len(edges) + 1) for each in summed]
     weights, offsets, sums = totals[:, totals[0] > 0]
     return Rows(Points({name: low + offsets / weights}, len(weights)), sums / weights, sums / weights, weights)
 

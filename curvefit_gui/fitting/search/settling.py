@@ -1,6 +1,7 @@
 """The last descent, repeated until robust weights, automatic penalties and pinned points agree with its result."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from curvefit_gui.fitting.search.reduction import reweighted
 from curvefit_gui.model import Spline
 
 MOST_PASSES = 60
-PENALTY_PASSES = 3
+PENALTY_PASSES = 4
 """A strength and the places that suit it can chase each other for ever, to no visible effect."""
 
 
@@ -48,7 +49,7 @@ def settle(trial: Trial, rows: Rows, axes: Axes, tolerance: float) -> Trial | No
     options, moved = trial.objective.options, np.inf
     for done in range(MOST_PASSES):
         objective, before = trial.objective, trial
-        changes: dict = {} if objective.rows is rows else {"rows": rows}
+        changes: dict[str, Any] = {} if objective.rows is rows else {"rows": rows}
         if options.robust:
             residuals = weighted_residuals(trial, rows)
             changes["rows"] = reweighted(rows, robust_weights(options.robust, residuals, robust_scale(residuals)))

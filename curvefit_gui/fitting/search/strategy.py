@@ -14,12 +14,15 @@ from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search import equations, knots, peaks, periods
 from curvefit_gui.fitting.search.background import Background
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
-from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend
+from curvefit_gui.fitting.search.corners import is_broken_line
+from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.identity import natural
 from curvefit_gui.fitting.search.objective import Objective, Trial, moving
 from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced, without_spikes
 from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
+from curvefit_gui.fitting.search.threads import one_blas_thread
 from curvefit_gui.fitting.search.verdict import standard_errors, verdict
+from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation, Fourier, Model, Rbf, Spline, Term
 
 SEARCH_ROWS = 4096
@@ -43,7 +46,7 @@ class Found:
 
 def search(model: Model, rows: Rows, options: FitOptions) -> Found:
     """`model` is bound to the table, and the holds in `options` are settled. The same input gives the same result."""
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), one_blas_thread():
         return _Search(model, rows, options).run()
 
 
@@ -59,6 +62,8 @@ class _Search:
         self.asked, self.rows, self.options = asked, rows, options
         self.model = replace(asked, terms=tuple(t.resolve(rows.points) if t.enabled else t for t in asked.terms))
         self.axes, self.notices = Axes(rows.points), list[str]()
+        self.unaided: list[int] = []
+        """The terms that had no start at all, and so have been searched for widely once `_started` is done."""
         self.searched = [at for at, term in enumerate(asked.terms) if term.enabled and moving(term)]
         self.pool = can_pool(asked)
         count = max(SEARCH_ROWS * (4 if oscillates(asked) else 1), 8 * asked.size)
@@ -68,12 +73,28 @@ class _Search:
             self.model, without_spikes(self.few) if options.robust else self.few, options, {}, pins
         )
 
+    @lazy
+    def broken_line(self) -> bool:
+        """Whether the search is only for straight pieces by plain least squares, which `corners` solves exactly."""
+        options, terms = self.options, self.model.active
+        if options.robust or options.through or options.hold or options.ridge or self.few is not self.rows:
+            return False
+        searched = [term for term in terms if term.needs_search]
+        smoothed = any(term.smooth for term in terms if isinstance(term, Spline))
+        return len(searched) == 1 and is_broken_line(searched[0]) and not smoothed
+
+    def _polished(self, trial: Trial, tolerance: float) -> Trial | None:
+        # A broken line is exact already, but for rounding, which only data without noise shows.
+        if self.broken_line and trial.cost > 1e20 * trial.objective.rounding:
+            return trial
+        return settle(trial, self.few, self.axes, tolerance)
+
     def run(self) -> Found:
         given = self._given()
         trial = given and self._if_already_best(given)
         if trial is None:
             trial = self._settled(self._explored(self._started()), given)
-        faults, remarks = verdict(trial, self.asked, self.axes)
+        faults, remarks = verdict(trial, self.asked, self.axes, self.broken_line)
         model = replace(trial.model, terms=tuple(map(_ascending, trial.model.terms)))
         return Found(model, (*faults, *self.notices, *remarks), not faults)
 
@@ -87,25 +108,25 @@ class _Search:
         """Values to which a descent returns came from an earlier search, and need no new one."""
         if not self.searched:
             return settle(given, self.rows, self.axes, FINE)
-        if self.few is not self.rows or self._distance(given, given.values) is None:
+        if self.few is not self.rows:
             return None
-        plain = not (self.options.robust or self.options.through or chosen_strengths(given))
-        if plain and descend(given, self.axes, ROUGH, rounds=1, steps=4).cost < given.cost - ROUGH * given.variance:
+        coordinates = Coordinates(given.objective, self.axes, given.values)
+        reach = coordinates.reach.copy()
+        for run in coordinates.runs:
+            reach[run.indices] = np.inf
+        errors = standard_errors(given)
+        if not np.all((errors <= 100 * reach) & np.isfinite(errors)):
+            # On a plateau nothing moves because nothing has any effect.
             return None
-        trial = settle(given, self.rows, self.axes, FINE)
-        distance = trial and self._distance(trial, given.values)
-        return trial if distance is not None and distance < 3e-3 else None
-
-    def _distance(self, trial: Trial, values: Any) -> float | None:
-        """In standard errors; None on a plateau, where nothing moves because nothing has any effect."""
-        errors = standard_errors(trial)
-        reach = Coordinates(trial.objective, self.axes, trial.values).reach
-        for position, own in trial.objective.slices.items():
-            if isinstance(self.model.terms[position], Spline):
-                reach[own] = np.inf
-        if not np.all(errors <= 100 * reach):
+        if not (self.options.robust or self.options.through or chosen_strengths(given)):
+            if promised_gain(given, coordinates, coordinates.start) > 10 * given.variance:
+                return None
+            if descend(given, self.axes, 1e-6, rounds=1, steps=4).cost < given.cost - 1e-5 * given.variance:
+                return None
+        if (trial := self._polished(given, FINE)) is None:
             return None
-        return float(np.linalg.norm(trial.jacobian @ (trial.values - values)) / np.sqrt(trial.variance))
+        moved = np.sum((trial.jacobian @ (trial.values - given.values)) ** 2)
+        return trial if moved < 1e-5 * trial.variance else None
 
     def _background(self, trial: Trial, position: int) -> Background:
         return Background(trial, position, self.objective.rows, self.axes, self.pool)
@@ -119,7 +140,7 @@ class _Search:
         """Terms without a start get one, each against those placed before it; then rough starts are sharpened."""
         model = self.model
         missing = [at for at in self.searched if not _has_start(self.asked.terms[at])]
-        if self._partial(model, missing) is None:
+        if self.objective.separations and self._partial(model, missing) is None:
             self._forget_starts()
             model, missing = self.model, [at for at in self.searched if not _has_start(self.asked.terms[at])]
         self.unaided = [at for at in missing if all(each.value is None for each in moving(self.asked.terms[at]))]
@@ -135,8 +156,6 @@ class _Search:
             model, missing = model.with_term(position, term), [at for at in missing if at != position]
         if (trial := self.objective.at(self.objective.values_in(model))) is None:
             raise Error(UNDEFINED, "through" if self.options.through else None)
-        if strengths := chosen_strengths(trial):
-            trial = replace(self.objective, strengths=strengths).at(trial.values) or trial
         return trial
 
     def _forget_starts(self) -> None:
@@ -150,20 +169,18 @@ class _Search:
 
     def _explored(self, trial: Trial) -> Trial:
         only = self.searched[0] if len(self.searched) == 1 else None
-        if only is None or not isinstance(self.model.terms[only], Spline) or self.asked.terms[only].count is None:  # type: ignore[attr-defined]
+        alone = None if only is None else self.asked.terms[only]
+        if not (isinstance(alone, Spline) and (alone.count is not None or self.broken_line)):
             trial = descend(trial, self.axes, ROUGH, rounds=3)
         if only in self.unaided:
             return trial
         for _ in range(3 if only is None else 1):
             before = trial
             for position in self.searched:
-                term = trial.model.terms[position]
-                rivals = PROPOSERS[type(term)].rivals(
-                    self.asked.terms[position], term, self._background(trial, position)
+                term, background = trial.model.terms[position], self._background(trial, position)
+                trial = self._best(
+                    trial, position, PROPOSERS[type(term)].rivals(self.asked.terms[position], term, background)
                 )
-                trial = self._best(trial, position, rivals)
-                if isinstance(term := trial.model.terms[position], Spline):
-                    trial = self._best(trial, position, knots.nudged(term, self._background(trial, position)))
             if trial.cost > before.cost - trial.variance:
                 break
         return trial
@@ -172,14 +189,14 @@ class _Search:
         best, objective = trial, trial.objective
         for term in rivals:
             if rival := objective.at(objective.values_in(trial.model.with_term(position, term))):
-                rival = descend(rival, self.axes, ROUGH, rounds=1)
-                best = rival if rival.cost < best.cost - 1e-6 * best.variance else best
+                rival = rival if self.broken_line else descend(rival, self.axes, ROUGH, rounds=1)
+                best = rival if rival.cost < best.cost - 1e-9 * best.variance else best
         return best
 
     def _settled(self, trial: Trial, given: Trial | None) -> Trial:
         trial = natural(trial, self.asked)
         large = self.few is not self.rows
-        found = settle(trial, self.few, self.axes, ROUGH if large else FINE) or trial
+        found = self._polished(trial, ROUGH if large else FINE) or trial
         if self.options.robust and given and (own := settle(given, self.few, self.axes, ROUGH if large else FINE)):
             # A burst of outliers can mislead the search, and not a good start.
             scales = [robust_scale(weighted_residuals(each, self.few)) for each in (own, found)]

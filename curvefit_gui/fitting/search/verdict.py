@@ -1,11 +1,13 @@
 """Whether a search ended at a real minimum, and what to tell the user if not."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import spell
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
-from curvefit_gui.fitting.search.descent import promised_gain
+from curvefit_gui.fitting.search.descent import ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.objective import Trial, moving
 from curvefit_gui.fitting.search.peaks import cancelling
 from curvefit_gui.fitting.search.separation import has_corners
@@ -19,19 +21,18 @@ def standard_errors(trial: Trial) -> Floats:
     return np.sqrt(trial.variance) * np.linalg.norm(vectors / np.maximum(values, 1e-15)[:, None], axis=0) / sizes
 
 
-def verdict(trial: Trial, asked: Model, axes: Axes) -> tuple[list[str], list[str]]:
-    """(faults, remarks). Any fault means that the result is not to be trusted."""
-    if not len(trial.values):
-        return [], []
+def verdict(trial: Trial, asked: Model, axes: Axes, exact: bool) -> tuple[list[str], list[str]]:
+    """(faults, remarks). Any fault means that the result is not to be trusted. An `exact` trial needed no descent."""
+    splines = [term for term in trial.model.active if isinstance(term, Spline) and term.needs_search]
+    remarks = [remark for term in splines for remark in _crowded_knots(term, axes)]
+    if exact or not len(trial.values):
+        return [], remarks
     coordinates = Coordinates(trial.objective, axes, trial.values)
     pressed = coordinates.pressed(coordinates.jacobian(trial.jacobian, coordinates.start), coordinates.start)
-    errors, faults, remarks = standard_errors(trial), [], []
+    errors, faults = standard_errors(trial), []
     for (position, own), linear in zip(trial.objective.slices.items(), trial.design.slices, strict=True):
         term, given = trial.model.terms[position], asked.terms[position]
-        if not term.needs_search:
-            continue
-        if isinstance(term, Spline):
-            remarks += _crowded_knots(term, axes)
+        if isinstance(term, Spline) or not term.needs_search:
             continue
         if isinstance(term, Rbf) and isinstance(given, Rbf):
             remarks += _odd_peaks(term, given, trial.solution.coefficients[linear])
@@ -42,13 +43,21 @@ def verdict(trial: Trial, asked: Model, axes: Axes) -> tuple[list[str], list[str
                 faults.append(_at_limit(term, parameter.name, trial.values[index], pressed[index] > 0))
             elif not isinstance(term, Rbf):
                 faults += _without_limit(trial, parameter.name, index, errors[index], coordinates)
-    cornered = any(map(_has_corners, trial.model.active))
-    if not faults and promised_gain(trial, coordinates, coordinates.start) > (np.inf if cornered else trial.variance):
+    if not faults and _could_improve(trial, coordinates, axes):
         faults.append(
             "The search did not converge, so these values may not be the best fit and their errors mean little. "
             "Give start values or bounds, or simplify the model."
         )
     return faults + (_far_from_zero(trial) if faults else []), remarks
+
+
+def _could_improve(trial: Trial, coordinates: Coordinates, axes: Axes) -> bool:
+    if promised_gain(trial, coordinates, coordinates.start) <= trial.variance:
+        return False
+    if not any(map(_has_corners, trial.model.active)):
+        return True
+    # At a corner the slope promises a gain that is not there, so only a real one counts.
+    return descend(trial, axes, ROUGH, rounds=1, steps=6).cost < trial.cost - trial.variance
 
 
 def _has_corners(term: Term) -> bool:
@@ -101,8 +110,8 @@ def _odd_peaks(term: Rbf, asked: Rbf, heights: Floats) -> list[str]:
 def _at_limit(term: Term, name: str, value: float, upper: bool) -> str:
     if not isinstance(term, Rbf):
         return (
-            f"{name} stopped at its {'upper' if upper else 'lower'} bound, {value:.6g}: the data asks for a value beyond "
-            "it, so the errors do not hold. Widen the bound, or fix it there."
+            f"{name} stopped at its {'upper' if upper else 'lower'} bound, {value:.6g}: the data asks for a value "
+            "beyond it, so the errors do not hold. Widen the bound, or fix it there."
         )
     kind, number = name.split()
     if kind == "centre":
@@ -122,7 +131,7 @@ def _crowded_knots(term: Spline, axes: Axes) -> list[str]:
     free = {term.knots[index] for index in term.free_indices}
     tight = [
         left if left in free else right
-        for left, right in zip(places[:-1], places[1:], strict=True)
+        for left, right in pairwise(places.tolist())
         if right - left < 1.01 * gap and {left, right} & free
     ]
     if not tight:
