@@ -15,12 +15,12 @@ from curvefit_gui.gui.batch import choosing
 from curvefit_gui.gui.batch.runner import Order, Runner
 from curvefit_gui.gui.batch.table import BatchTable, Sheet, sheet_of
 from curvefit_gui.gui.batch.viewer import RowViewer
-from curvefit_gui.gui.designer.controls import number_text, read_number
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.recent import recent_files
 from curvefit_gui.gui.results.tab import MARGIN, button, grey_out
 from curvefit_gui.gui.saving.questions import ask_where
 from curvefit_gui.gui.theme import theme
+from curvefit_gui.gui.widgets.controls import number_text, read_number
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described, tooltip_text
 from curvefit_gui.project.batch_record import BatchRecord
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QVBoxLayout, 
 
 from curvefit_gui.data.preparation import DerivedColumn
 from curvefit_gui.errors import Error
-from curvefit_gui.gui.designer.controls import tool_button
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import tool_button
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word, function_word
 from curvefit_gui.gui.widgets.labels import Message, described
 

@@ -21,7 +21,7 @@ from curvefit_gui.data.wording import counted
 from curvefit_gui.gui.data_panel.cells import CellGrid
 from curvefit_gui.gui.data_panel.importing import Importing
 from curvefit_gui.gui.data_panel.raw_text import RawText
-from curvefit_gui.gui.designer.controls import Choice, Count
+from curvefit_gui.gui.widgets.controls import Choice, Count
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable

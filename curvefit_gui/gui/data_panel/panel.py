@@ -14,8 +14,8 @@ from curvefit_gui.gui.data_panel.derived import DerivedColumns
 from curvefit_gui.gui.data_panel.importing import Importing
 from curvefit_gui.gui.data_panel.problem import OpenProblem
 from curvefit_gui.gui.data_panel.row_choice import RowChoice
-from curvefit_gui.gui.designer.controls import Choice, tool_button
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Choice, tool_button
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described, embolden, tooltip_text
 from curvefit_gui.gui.widgets.section import Section
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from curvefit_gui.data.read_options import DATE_ORDERS
 from curvefit_gui.gui.data_panel.importing import Importing
-from curvefit_gui.gui.designer.controls import tool_button
+from curvefit_gui.gui.widgets.controls import tool_button
 from curvefit_gui.gui.widgets.labels import Message, described
 from curvefit_gui.project.file_name import is_project
 

@@ -13,8 +13,8 @@ from curvefit_gui.data.table import Column
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.data_panel.derived import ROW_WORDS
-from curvefit_gui.gui.designer.controls import number_text, read_number, tool_button
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import number_text, read_number, tool_button
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
 

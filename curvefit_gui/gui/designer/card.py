@@ -7,12 +7,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
 
-from curvefit_gui.gui.designer.controls import Check
 from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.designer.terms import EDITORS
 from curvefit_gui.gui.designer.terms.editor import TermEditor
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import theme
+from curvefit_gui.gui.widgets.controls import Check
 from curvefit_gui.gui.widgets.labels import TextLabel
 from curvefit_gui.model import Term
 from curvefit_gui.palette import term_colour

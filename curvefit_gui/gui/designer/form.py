@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QHBoxLayout, QToolButton, QWidget
 
 from curvefit_gui.errors import Error
-from curvefit_gui.gui.designer.controls import tool_button
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import tool_button
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, W, described
 from curvefit_gui.project.workspace import Work

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidge
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name
-from curvefit_gui.gui.designer.controls import Check, Choice, Count
 from curvefit_gui.gui.designer.terms import EDITORS
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Choice, Count
 from curvefit_gui.gui.widgets.expression_edit import column_words
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
 

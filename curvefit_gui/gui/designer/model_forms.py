@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication
 
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import parse, spell, spell_name
-from curvefit_gui.gui.designer.controls import Check, Choice
 from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Choice
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
 from curvefit_gui.project import editing
 from curvefit_gui.project.workspace import Work

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QScrollArea, QSizePoli
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.designer.adding import add_term
 from curvefit_gui.gui.designer.card import TermCard
-from curvefit_gui.gui.designer.controls import tool_button
 from curvefit_gui.gui.designer.follower import Follower
 from curvefit_gui.gui.designer.many_inputs import ManyInputsDialog
 from curvefit_gui.gui.designer.model_forms import LeftSide, NamedModels
@@ -21,6 +20,7 @@ from curvefit_gui.gui.designer.terms import EDITORS
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.suggest import SuggestBox
 from curvefit_gui.gui.theme import icon
+from curvefit_gui.gui.widgets.controls import tool_button
 from curvefit_gui.gui.widgets.labels import Message, described, tooltip_text
 from curvefit_gui.gui.widgets.section import Section
 from curvefit_gui.model import Equation, Plain

@@ -10,8 +10,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTableView
 
 from curvefit_gui.expression import spell_number
-from curvefit_gui.gui.designer.controls import number_text
 from curvefit_gui.gui.theme import icon
+from curvefit_gui.gui.widgets.controls import number_text
 from curvefit_gui.gui.widgets.labels import tooltip_text
 
 Index = QModelIndex | QPersistentModelIndex

@@ -3,9 +3,9 @@
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.gui.designer.controls import Choice, Count, number_text, read_number
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Choice, Count, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
 from curvefit_gui.rounding import percent
 

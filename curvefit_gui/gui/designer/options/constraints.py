@@ -6,10 +6,10 @@ from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.expression.tokens import split, tokenise
 from curvefit_gui.fitting.options import SHAPES, FitOptions
-from curvefit_gui.gui.designer.controls import Check, Choice, number_text, read_number
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Choice, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model.call import constant
 

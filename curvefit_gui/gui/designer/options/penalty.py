@@ -1,10 +1,10 @@
 """The ridge penalty."""
 
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.gui.designer.controls import number_text
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.designer.strength import Strength, StrengthRows
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import number_text
 
 
 class PenaltyForm(OptionForm):

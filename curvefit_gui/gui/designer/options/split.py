@@ -1,9 +1,9 @@
 """Keeping rows out of the fit, to test it on."""
 
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.gui.designer.controls import Choice, Count
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Choice, Count
 from curvefit_gui.rounding import percent
 
 SPLITS = {"blocks": "In blocks", "random": "At random", "last": "The last part", "group": "By group"}

@@ -4,9 +4,9 @@ from curvefit_gui.data.table import Table
 from curvefit_gui.expression import Name, names, spell_name
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.rows import column_or_expression
-from curvefit_gui.gui.designer.controls import Choice
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Choice
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word, column_words
 
 LOSSES = {None: "Count in full", "huber": "Weigh less (Huber)", "bisquare": "Reject (bisquare)"}

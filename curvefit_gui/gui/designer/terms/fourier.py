@@ -5,10 +5,10 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression, names
-from curvefit_gui.gui.designer.controls import Check, Choice, Count, number_text, read_number
 from curvefit_gui.gui.designer.inputs import SECONDS, counted_in, extent, time_unit
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Choice, Count, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model import Fourier, Term
 

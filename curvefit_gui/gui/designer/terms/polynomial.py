@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from curvefit_gui import limits
 from curvefit_gui.expression import Expression, spell_number
-from curvefit_gui.gui.designer.controls import Count, read_number
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Count, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model import Polynomial, Term
 

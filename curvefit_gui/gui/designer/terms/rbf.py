@@ -5,11 +5,11 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
-from curvefit_gui.gui.designer.controls import Check, Choice, Count, number_text, read_number
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Choice, Count, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model import Rbf, Term, positions
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
-from curvefit_gui.gui.designer.controls import Check, Count, read_number
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.strength import Strength, StrengthRows
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Check, Count, read_number
 from curvefit_gui.model import Spline, Term, positions
 
 POSITION = Field("Position", "number", "Where two pieces of the curve join. Double-click to type a position.", digits=9)
