@@ -3,12 +3,14 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import perf_counter, sleep
 
 from PySide6.QtWidgets import QApplication
 
+from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.main_window import MainWindow
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
@@ -30,3 +32,16 @@ def main_window() -> Iterator[tuple[MainWindow, Path]]:
             yield window, Path(folder)
         finally:
             window.close()
+
+
+def longest_stall(document: Document, *actions: Callable[[], object]) -> float:
+    """The longest time for which the window could not answer, from the first action until all work has ended."""
+    pending, longest = list(actions), 0.0
+    while pending or document.jobs.busy:
+        start = perf_counter()
+        if pending:
+            pending.pop(0)()
+        QApplication.processEvents()
+        sleep(0.002)
+        longest = max(longest, perf_counter() - start - 0.002)
+    return longest
