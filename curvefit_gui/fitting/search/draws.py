@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from curvefit_gui.arrays import Floats
+from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.expression import Binary, Call, Expression, Name, Unary, evaluate, invert, names
 from curvefit_gui.model.points import Points
 
@@ -46,7 +46,7 @@ class Draws:
     def _decades(self, low: float, high: float) -> Floats:
         return 10 ** self.random.uniform(low, high, (self.count, 1))
 
-    def _chance(self, share: float) -> Floats:
+    def _chance(self, share: float) -> Mask:
         return self.random.random((self.count, 1)) < share
 
     def _measure(self, values: Floats, varying: bool) -> Floats:
