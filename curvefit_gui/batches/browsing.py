@@ -1,5 +1,6 @@
 """Between a workspace and its batch: the recipe that it stands for, and the workspace that shows one row."""
 
+import hashlib
 from dataclasses import replace
 
 from curvefit_gui.batches.members import fit_member
@@ -58,10 +59,10 @@ def work_for(workspace: Workspace, member: Member) -> Work:
     return replace(work, preparation=member.within_group(_ungrouped(workspace)))
 
 
-def workspace_for(workspace: Workspace, member: Member) -> Workspace:
+def workspace_for(workspace: Workspace, row: BatchRow) -> Workspace:
     """The same work on another file. Raises `Error` if the file lacks a column that the model uses."""
     recipe = recipe_of(workspace)
-    table = _table_of(member, recipe, workspace.table)
+    table = _table_of(row, recipe, workspace.table)
     preparation = recipe.preparation_for(table)
     prepared = prepare(table, preparation)
     for name in (recipe.model.target, *recipe.inputs):
@@ -82,7 +83,21 @@ def fit_again(recipe: Recipe, row: BatchRow, own: Table) -> Fit:
     return fit_member(recipe, row, prepare(table, row.within_group(recipe.preparation_for(table))))
 
 
-def _table_of(member: Member, recipe: Recipe, own: Table) -> Table:
-    if member.path is None or (own.source and own.source.path == member.path):
-        return own
-    return read_file(member.path, recipe.reading)
+def holds(table: Table, row: BatchRow) -> bool:
+    """Whether `table` is the row's file, as the batch read it."""
+    return table.source is not None and (table.source.path, table.source.sha256) == (row.path, row.sha256)
+
+
+def is_on_disk(table: Table) -> bool:
+    """Whether reading the table's file would give the same data again."""
+    if table.source is None or table.source.path is None:
+        return False
+    try:
+        with table.source.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == table.source.sha256
+    except OSError:
+        return False
+
+
+def _table_of(row: BatchRow, recipe: Recipe, own: Table) -> Table:
+    return own if row.path is None or holds(own, row) else read_file(row.path, recipe.reading)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -28,7 +28,15 @@ _stop_in_process: Any = None
 
 
 def run_on(executor: Executor, tasks: Sequence[Callable[[], T]]) -> list[T]:
-    return _gather([executor.submit(task) for task in tasks], lambda done: None)
+    with threadpool_limits(1, "blas"):
+        futures = [executor.submit(_run_anywhere, task, os.getpid()) for task in tasks]
+        return _gather(futures, lambda done: None)
+
+
+def _run_anywhere(task: Callable[[], T], caller: int) -> T:
+    """With one BLAS thread: several for each worker spin against one another, and take many times as long."""
+    with nullcontext() if os.getpid() == caller else threadpool_limits(1, "blas"):
+        return task()
 
 
 def run_locally(tasks: Sequence[Callable[[], T]], jobs: int | None = None, may_spawn: bool = False) -> list[T]:

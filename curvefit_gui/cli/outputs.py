@@ -70,7 +70,7 @@ def check_exports(arguments: Namespace) -> None:
 
 def write_exports(fit: "Fit", workspace: "Workspace", arguments: Namespace) -> list[str]:
     """Returns what the exports have to say, such as the error that float adds."""
-    remarks = []
+    remarks: list[str] = []
     options: dict[str, Any] = export_options(arguments) | ({"view": workspace.view} if workspace.view.x else {})
     for path in arguments.output:
         atomic.refuse_input(path, workspace.input_files)

@@ -110,8 +110,8 @@ def test_cancelling_drops_the_fits_that_have_not_begun(folder):
     futures = []
 
     class Recording(ThreadPoolExecutor):
-        def submit(self, task):
-            futures.append(super().submit(task))
+        def submit(self, *task):
+            futures.append(super().submit(*task))
             return futures[-1]
 
     def cancel(activity, fraction):

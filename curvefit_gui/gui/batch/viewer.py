@@ -44,7 +44,7 @@ class RowViewer(QObject):
 
     def _open(self, row: BatchRow) -> None:
         document = self._document
-        workspace, source = document.workspace, document.workspace.table.source
+        workspace = document.workspace
         document.jobs.cancel(OPEN_JOB)
         if row.error:
             self.remarked.emit(f"{row.label}: {row.error}")
@@ -54,7 +54,7 @@ class RowViewer(QObject):
             except Error as error:
                 self._fail(row, error)
             document.set_view(y_range=None)
-        elif source is None or source.path != row.path:
+        elif not browsing.holds(workspace.table, row):
             work = partial(_read, workspace, row)
             done = partial(self._adopt, workspace, row)
             document.jobs.start(OPEN_JOB, work, done, partial(self._fail, row), f"Opening {row.label}")
@@ -112,6 +112,7 @@ class RowViewer(QObject):
 
 def _read(workspace: Workspace, row: BatchRow) -> tuple[Workspace, bool, bool]:
     """The row's workspace; whether the present data can be read again; and whether it has edits that would be lost."""
-    source, opened = workspace.table.source, browsing.workspace_for(workspace, row)
+    opened = browsing.workspace_for(workspace, row)
+    # Waits for the hash here, not in the window.
     sha256_of(opened.table)
-    return opened, bool(source and source.path and source.path.exists()), browsing.has_unrecorded_edits(workspace)
+    return opened, browsing.is_on_disk(workspace.table), browsing.has_unrecorded_edits(workspace)

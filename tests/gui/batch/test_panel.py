@@ -177,3 +177,16 @@ def test_bad_choices_are_explained(driver, folder, tmp_path):
     driver.settle()
     assert "no data files" in driver.panel.message.text()
     assert len(driver.column("File")) == 5
+
+
+def test_saving_cannot_replace_the_only_copy_of_a_projects_data(driver, folder, tmp_path):
+    driver.saving.save_to(tmp_path / "a.curvefit")
+    driver.settle()
+    driver.click(2)
+    assert driver.document.project_path == tmp_path / "a.curvefit"
+    shutil.copy(folder / "s10.csv", folder / "s3.csv")
+    driver.click(3)
+    assert (driver.slope, driver.document.project_path) == (4, None)
+    driver.click(2)
+    assert driver.slope == 10
+    assert "s3.csv has changed" in driver.panel.message.text()
