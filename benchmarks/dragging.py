@@ -1,9 +1,10 @@
-"""A step of a drag, from the mouse event to the paint, and the window's longest stall. The data is simulated."""
+"""A step of a drag in the whole window, from the mouse event to the paint, and the longest stall. Simulated data."""
 
 import os
 import sys
 from collections.abc import Callable
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
 import numpy as np
@@ -18,6 +19,7 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.data.table import Column, Table
 from curvefit_gui.gui.canvas import Canvas
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.main_window import MainWindow
 from curvefit_gui.model import parse_formula
 from curvefit_gui.project import editing
 
@@ -68,11 +70,13 @@ def measure(rows: int) -> tuple[float, float, float, float, float]:
     """(Median frame, slowest frame, median frame with the ensemble too, stall in loading, stall in zooming.)"""
     x, y = readings(rows)
     table, model = Table((Column("x", x), Column("y", y))), parse_formula(f"y ~ spline(x, knots={KNOTS})")
-    document = Document()
-    canvas = Canvas(document)
-    canvas.resize(*SIZE)
-    canvas.show()
-    QApplication.processEvents()
+    window = MainWindow()
+    window.showNormal()
+    window.resize(1366, 768)
+    document, canvas = window.document, window.bench.canvas
+    # The window loads its libraries and lays itself out once, whatever the number of rows.
+    longest_stall(document, lambda: document.open_text("a,b\n1,2\n2,3\n3,5"))
+    document.undo_stack.setClean()
     loading = longest_stall(
         document, lambda: document.open_workspace(lambda: editing.with_model(editing.begin(table), model), "simulated")
     )
@@ -81,8 +85,8 @@ def measure(rows: int) -> tuple[float, float, float, float, float]:
     longest_stall(document, lambda: document.set_view(ensemble=True))
     with_ensemble = median(drag_frames(canvas))
     zooming = longest_stall(document, *[lambda: QTest.keyClick(canvas.plot, Qt.Key.Key_Plus)] * 25)
-    document.jobs.shut_down()
-    canvas.close()
+    document.undo_stack.setClean()
+    window.close()
     return median(frames), max(frames), with_ensemble, loading, zooming
 
 
@@ -111,6 +115,7 @@ def plain_frame(rows: int) -> float:
 def main(sizes: list[int]) -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
+    application.setStyle("Fusion")
     # Once, unreported: libraries load on first use.
     measure(sizes[0])
     header("Rows", "Drag frame", "Slowest", "Against the first row", "With ensemble", "Stall, load", "Stall, zoom")
@@ -127,4 +132,6 @@ def main(sizes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main([int(float(size)) for size in sys.argv[1:]] or [10**3, 10**6, 10**7])
+    with TemporaryDirectory() as home:
+        os.environ["CURVEFIT_HOME"] = home
+        main([int(float(size)) for size in sys.argv[1:]] or [10**3, 10**6, 10**7])

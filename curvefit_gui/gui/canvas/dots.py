@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 
 from curvefit_gui.arrays import Floats
@@ -12,6 +12,7 @@ from curvefit_gui.gui.canvas.cloud import KINDS, Series
 from curvefit_gui.gui.canvas.figures import frame_rect, tinted
 from curvefit_gui.gui.canvas.marks import SHADES, Density, Marks
 from curvefit_gui.gui.canvas.scale import Frame
+from curvefit_gui.gui.canvas.strokes import paint_segments
 from curvefit_gui.gui.theme import Colours, theme
 
 MOST_ERROR_BARS = 1500
@@ -96,11 +97,8 @@ def _paint_error_bars(painter: QPainter, frame: Frame, series: Series, across: F
     assert series.sigma is not None
     ends = np.clip([series.y - series.sigma, series.y + series.sigma], frame.y.low, frame.y.high)
     bottom, top = frame.y.pixels(np.where(np.isnan(ends), series.y, ends))
-    lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(series))
-    lines.ndarray()[:] = np.column_stack([across, bottom, across, top])
     painter.setPen(QPen(tinted(kind_colour(series.kind, theme.colours), 0.5), 1))
-    painter.drawLines(*lines.drawargs())
+    paint_segments(painter, across, bottom, across, top)
 
 
 def _paint_density(painter: QPainter, frame: Frame, density: Density, rise: Rise | None) -> None:

@@ -1,23 +1,21 @@
 """Lines and areas in data units, each of which paints itself into a frame."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen
 
-from curvefit_gui.arrays import Floats, Mask
+from curvefit_gui.arrays import Floats
+from curvefit_gui.gui.canvas import strokes
 from curvefit_gui.gui.canvas.scale import Frame, Scale, Span
 from curvefit_gui.gui.theme import DARK, theme
 from curvefit_gui.palette import term_colour
 
 OVERSHOOT = 2000.0
 """Pixels beyond the frame at which a line is cut. Qt slows down on far larger coordinates."""
-STRAIGHT_PIXELS = 0.12
-STRIDE = 8
+MOST_SEGMENTS = 12_000
 MOST_BOLD_HUMPS = 24
 
 
@@ -53,14 +51,20 @@ class Lines:
     style: Qt.PenStyle = Qt.PenStyle.SolidLine
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
+        x, lines, area = _pixels(frame.x, self.x), _pixels(frame.y, np.atleast_2d(self.y)), frame_rect(frame)
+        travel = strokes.travel(lines[:2], area)
+        if travel * max(len(lines) / 16, 1) > strokes.DENSE_PIXELS:
+            strokes.fill_columns(painter, x, lines, tinted(self.colour, 0.7 * self.opacity), area)
+            return
         opacity = self.opacity if self.width else min(self.opacity * painter.device().devicePixelRatioF() ** 0.7, 1)
-        pen = QPen(tinted(self.colour, opacity), self.width, self.style, Qt.PenCapStyle.FlatCap)
-        painter.setPen(pen)
-        x, lines = _pixels(frame.x, self.x), _pixels(frame.y, np.atleast_2d(self.y))
-        for y, needed in zip(lines, _bends(x, lines), strict=True):
+        painter.setPen(QPen(tinted(self.colour, opacity), self.width, self.style, Qt.PenCapStyle.FlatCap))
+        for y, needed in zip(lines, strokes.bends(x, lines), strict=True):
             across, down = x[needed], y[needed]
-            for run in _runs(np.isfinite(across + down)):
-                painter.drawPolyline(_polygon(across[run], down[run]))
+            if self.width and travel > strokes.WAVY_PIXELS:
+                strokes.paint_segments(painter, across[:-1], down[:-1], across[1:], down[1:])
+                continue
+            for run in strokes.runs(np.isfinite(across + down)):
+                painter.drawPolyline(strokes.polygon(across[run], down[run]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,29 +79,31 @@ class Humps:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, lines, zero = _pixels(frame.x, self.x), _pixels(frame.y, self.y), float(_pixels(frame.y, np.zeros(())))
-        away = np.abs(lines - zero) > STRAIGHT_PIXELS
+        away = np.abs(lines - zero) > strokes.STRAIGHT_PIXELS
+        if len(lines) > MOST_BOLD_HUMPS:
+            line, at = np.nonzero(away[:, 1:] | away[:, :-1])
+            if len(line) < MOST_SEGMENTS:
+                painter.setPen(QPen(QColor(self.colour), 0))
+                strokes.paint_segments(painter, x[at], lines[line, at], x[at + 1], lines[line, at + 1])
+            else:
+                Lines(self.x, self.y, self.colour, 0).paint(painter, frame)
+            return
+        if strokes.travel(lines, frame_rect(frame)) > strokes.WAVY_PIXELS / 2:
+            Lines(self.x, self.y, self.colour, 0).paint(painter, frame)
+            return
         firsts, lasts = np.maximum(away.argmax(axis=1) - 1, 0), len(x) - away[:, ::-1].argmax(axis=1) + 1
-        needed = _bends(x, lines)
-        painter.setPen(QPen(QColor(self.colour), 1 if len(lines) <= MOST_BOLD_HUMPS else 0))
-        for line in np.flatnonzero(away.any(axis=1)):
-            part = slice(firsts[line], lasts[line])
-            kept = needed[line, part]
+        needed = strokes.bends(x, lines)
+        painter.setPen(QPen(QColor(self.colour), 1))
+        for each in np.flatnonzero(away.any(axis=1)):
+            part = slice(firsts[each], lasts[each])
+            kept = needed[each, part]
             kept[[0, -1]] = True
-            across, down = x[part][kept], lines[line, part][kept]
-            for run in _runs(np.isfinite(down)):
+            across, down = x[part][kept], lines[each, part][kept]
+            for run in strokes.runs(np.isfinite(down)):
                 if self.filled:
-                    _fill_to(painter, across[run], down[run], zero, tinted(self.colour, 0.1))
-                painter.drawPolyline(_polygon(across[run], down[run]))
-
-
-def _fill_to(painter: QPainter, x: Floats, y: Floats, level: float, colour: QColor) -> None:
-    """Without antialiasing: the edge is hidden under the line."""
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour)
-    painter.drawPolygon(_polygon(np.concatenate([x, x[[-1, 0]]]), np.concatenate([y, [level, level]])))
-    painter.restore()
+                    outline = np.append(across[run], across[run][[-1, 0]]), np.append(down[run], [zero, zero])
+                    strokes.fill_polygon(painter, *outline, tinted(self.colour, 0.1), smooth=False)
+                painter.drawPolyline(strokes.polygon(across[run], down[run]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,14 +116,17 @@ class Band:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         # On a log axis, a band that reaches below zero runs off the bottom.
-        edges = np.array([self.low, self.high])
+        edges, colour = np.array([self.low, self.high]), tinted(self.colour, self.opacity)
         x, edges = _pixels(frame.x, self.x), _pixels(frame.y, np.maximum(edges, 0) if frame.y.log else edges)
-        needed = _bends(x, edges).any(axis=0)
+        travel = strokes.travel(edges, frame_rect(frame))
+        if travel > strokes.DENSE_PIXELS:
+            strokes.fill_columns(painter, x, edges, colour, frame_rect(frame))
+            return
+        needed = strokes.bends(x, edges).any(axis=0)
         x, (low, high) = x[needed], edges[:, needed]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tinted(self.colour, self.opacity))
-        for run in _runs(np.isfinite(x + low + high)):
-            painter.drawPolygon(_polygon(np.r_[x[run], x[run][::-1]], np.r_[low[run], high[run][::-1]]))
+        for run in strokes.runs(np.isfinite(x + low + high)):
+            outline = np.append(x[run], x[run][::-1]), np.append(low[run], high[run][::-1])
+            strokes.fill_polygon(painter, *outline, colour, smooth=travel < strokes.WAVY_PIXELS)
 
 
 @dataclass(frozen=True)
@@ -157,35 +166,3 @@ class Outside:
 def _pixels(scale: Scale, values: Floats) -> Floats:
     first, last = sorted((scale.start, scale.end))
     return np.clip(scale.pixels(values), first - OVERSHOOT, last + OVERSHOOT)
-
-
-def _bends(x: Floats, lines: Floats) -> Mask:
-    """(lines, points): the points that are needed to draw each line, leaving out those on a straight stretch."""
-    needed = np.ones(lines.shape, bool)
-    whole = (len(x) - 1) // STRIDE * STRIDE
-    if whole <= 0:
-        return needed
-    across, down = x[:whole].reshape(-1, STRIDE), lines[:, :whole].reshape(len(lines), -1, STRIDE)
-    with np.errstate(all="ignore"):
-        share = (across - across[:, :1]) / np.diff(x[: whole + 1 : STRIDE])[:, None]
-        chords = down[..., :1] + share * np.diff(lines[:, : whole + 1 : STRIDE])[..., None]
-        bent = ~(np.abs(down - chords) <= STRAIGHT_PIXELS).all(axis=2)
-    needed[:, :whole] = np.repeat(bent, STRIDE, axis=1)
-    needed[:, :whole:STRIDE] = True
-    return needed
-
-
-def _runs(defined: Mask) -> Iterator[slice]:
-    if defined.all():
-        yield slice(None)
-        return
-    changes = np.flatnonzero(np.diff(defined, prepend=False, append=False))
-    for start, stop in changes.reshape(-1, 2):
-        yield slice(start, stop)
-
-
-def _polygon(x: Floats, y: Floats) -> QPolygonF:
-    polygon: QPolygonF = pg.functions.create_qpolygonf(len(x))
-    memory = pg.functions.ndarray_from_qpolygonf(polygon)
-    memory[:, 0], memory[:, 1] = x, y
-    return polygon

@@ -12,12 +12,15 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from curvefit_gui.gui.canvas.figures import term_ink, tinted
 from curvefit_gui.gui.canvas.handles import Handle
 from curvefit_gui.gui.canvas.scale import Frame
+from curvefit_gui.gui.canvas.strokes import paint_segments
 from curvefit_gui.gui.theme import theme
 
 MARKER_REACH = 8.0
 LINE_REACH = 4.0
 MOST_LINES = 40
-"""With more knots and centres in view, only their markers are drawn and grabbed."""
+"""With more knots and centres in view, each is only a tick until the mouse is on it."""
+MOST_WIDTHS = 10
+"""With more centres, only the selected one shows its width."""
 LEAST_ARM = 11.0
 """A width's grip stays this far from its centre, so that each can be grabbed."""
 ROW_HEIGHT = 13
@@ -33,12 +36,18 @@ class Grip:
     """For a width, the pixel of its centre."""
 
 
-def place_grips(handles: Sequence[Handle], frame: Frame, inset: float) -> list[Grip]:
+def place_grips(handles: Sequence[Handle], selected: Handle | None, frame: Frame, inset: float) -> list[Grip]:
     """Knots sit on the bottom edge. Centres hang `inset` below the top, in up to three rows if their widths overlap."""
+    if sum(handle.kind == "centre" for handle in handles) > MOST_WIDTHS:
+        owner = selected.owner if selected else None
+        handles = [handle for handle in handles if handle.kind != "width" or handle.owner == owner]
+        rows = 1
+    else:
+        rows = 3
     top, bottom = frame.y.end, frame.y.start
     xs = np.clip(frame.x.pixels(np.array([handle.x for handle in handles])), -1e4, 1e5).tolist()
     pixels = {handle: x for handle, x in zip(handles, xs, strict=True) if not isnan(x)}
-    grips, row_ends = [], [-np.inf] * 3
+    grips, row_ends = [], [-np.inf] * rows
     widths = defaultdict(list)
     for handle, x in pixels.items():
         if handle.kind == "width":
@@ -84,21 +93,33 @@ class Grips:
     """The lower panes only continue the lines."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        lined = _has_lines(self.grips)
+        lined, active = _has_lines(self.grips), (self.selected, self.hovered)
+        ticks = defaultdict(list)
+        drawn = []
         for grip in self.grips:
-            active = grip.handle in (self.selected, self.hovered)
-            if grip.handle.kind in UPRIGHT and (lined or active):
-                x = int(grip.x)
-                opacity = 0.85 if active or grip.handle.kind == "edge" else 0.3
-                line = QRectF(x, frame.y.end, 1, frame.y.length).toRect()
+            handle = grip.handle
+            if lined or handle.term is None or handle.locked or handle in active or handle.owner in active:
+                drawn.append(grip)
+            elif handle.kind != "width":
+                ticks[handle.term].append((grip.x, grip.y))
+        for grip in drawn:
+            if grip.handle.kind in UPRIGHT:
+                opacity = 0.85 if grip.handle in active or grip.handle.kind == "edge" else 0.3
+                line = QRectF(int(grip.x), frame.y.end, 1, frame.y.length).toRect()
                 painter.fillRect(line, tinted(_colour(grip.handle), opacity))
-        for grip in self.grips if self.markers else ():
-            self._paint_marker(painter, grip, 1.0 if lined else 0.6)
+        if not self.markers:
+            return
+        for term, places in ticks.items():
+            x, y = np.transpose(places)
+            painter.setPen(QPen(QColor(term_ink(term)), 1))
+            paint_segments(painter, np.floor(x) + 0.5, y - 4, np.floor(x) + 0.5, y + 5)
+        for grip in drawn:
+            self._paint_marker(painter, grip)
 
-    def _paint_marker(self, painter: QPainter, grip: Grip, size: float) -> None:
+    def _paint_marker(self, painter: QPainter, grip: Grip) -> None:
         handle, colours = grip.handle, theme.colours
         colour, at = QColor(_colour(handle)), QPointF(int(grip.x) + 0.5, grip.y)
-        size = 1.2 if handle in (self.selected, self.hovered) else size
+        size = 1.2 if handle in (self.selected, self.hovered) else 1.0
         if handle.kind == "width":
             painter.setPen(QPen(tinted(_colour(handle), 0.6), 1))
             painter.drawLine(QLineF(grip.anchor, grip.y, grip.x, grip.y))

@@ -107,7 +107,6 @@ class Presenter(QObject):
         self._show_main(scene, [Outside(shade, "Extrapolation", plot.legend_inset)] if shade else [])
         self._show_parts(scene, [Outside(shade)] if shade else [])
         self._show_residuals(scene, [Outside(shade)] if shade else [])
-        self.grips = place_grips(self.handles, plot.main.frame, plot.legend_inset)
         self._show_grips()
 
     def _arrange(self, scene: Scene, x: Ruler) -> None:
@@ -225,6 +224,7 @@ class Presenter(QObject):
     def _show_grips(self) -> None:
         if self.selected not in self.handles:
             self.selected = None
+        self.grips = place_grips(self.handles, self.selected, self.plot.main.frame, self.plot.legend_inset)
         grips = Grips(self.grips, self.selected, self.hovered)
         for pane in self.plot.panes:
             pane.grips = grips if pane is self.plot.main else replace(grips, markers=False)
