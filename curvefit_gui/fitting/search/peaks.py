@@ -57,7 +57,7 @@ class Layout(NamedTuple):
         return len(cancelling(self.places, self.heights)), self.cost
 
 
-def cancelling(places: Floats, heights: Floats) -> list[tuple[int, int]]:
+def cancelling(places: Floats, heights: Floats, overlap: float = 0.95) -> list[tuple[int, int]]:
     """Pairs of peaks with nearly the same centre and width, and opposite heights."""
     centres, widths = places
     squares = widths[:, None] ** 2 + widths**2
@@ -65,7 +65,7 @@ def cancelling(places: Floats, heights: Floats) -> list[tuple[int, int]]:
         -((centres[:, None] - centres) ** 2) / squares / 2
     )
     opposed = np.sign(heights[:, None]) * np.sign(heights) < 0
-    return [(first, second) for first, second in np.argwhere(np.triu(opposed & (overlaps > 0.95))).tolist()]
+    return [(first, second) for first, second in np.argwhere(np.triu(opposed & (overlaps > overlap))).tolist()]
 
 
 class Picker:
@@ -145,18 +145,28 @@ class Picker:
         for slot in self.every:
             if slot not in layout.slots:
                 layout = self.grown(layout, slot)
-        tried: set[int] = set()
+        tried: set[frozenset[int]] = set()
         for _ in range(min(3 * len(self.every), 12)):
             variance = self.background.variance(layout.cost)
-            movable = [at for at, slot in enumerate(layout.slots) if slot not in kept and slot not in tried]
-            if not movable or len(self.every) == 1 or self.bumps(layout)[1][0] < SIGNIFICANT / 3 * variance:
+            if len(self.every) == 1 or self.bumps(layout)[1][0] < SIGNIFICANT / 3 * variance:
                 break
-            weakest = min(movable, key=lambda at: layout.heights[at] ** 2 * layout.places[1, at])
-            others = self.subset(layout, np.arange(len(self.every)) != weakest)
-            swapped = self.grown(self.flown(others.slots, [others.places], 5), layout.slots[weakest])
-            tried = set() if swapped.cost < layout.cost - variance else tried | {layout.slots[weakest]}
-            layout = min(layout, swapped, key=lambda each: each.rank)
+            removed = next((each for each in self._removals(layout) if each not in tried and not each & {*kept}), None)
+            if removed is None:
+                break
+            others = self.subset(layout, ~np.isin(layout.slots, list(removed)))
+            swapped = self.flown(others.slots, [others.places], 5)
+            for slot in sorted(removed):
+                swapped = self.grown(swapped, slot)
+            better = min(layout, swapped, key=lambda each: each.rank)
+            tried = set() if better.cost < layout.cost - variance else tried | {removed}
+            layout = better
         return layout
+
+    def _removals(self, layout: Layout) -> list[frozenset[int]]:
+        """Slots to empty and fill again: first pairs that work against each other, then single peaks, smallest first."""
+        smallest = np.argsort(layout.heights**2 * layout.places[1], kind="stable")
+        choices = [*cancelling(layout.places, layout.heights, 0.6), *([at] for at in smallest)]
+        return [frozenset(layout.slots[at] for at in choice) for choice in choices]
 
     def afresh(self, layout: Layout, kept: Mask) -> Layout:
         kept = kept | np.isin(layout.slots, self.term.locked)

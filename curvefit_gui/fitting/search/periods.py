@@ -44,12 +44,29 @@ class Waves(Family):
     def with_frequency(self, frequency: float) -> Fourier:
         return replace(self.term, period=float(1 / frequency))
 
+    def stands_apart(self, frequency: float, rival: float) -> bool:
+        own, other = self.columns(np.array([[frequency], [rival]]))
+        weights = np.linalg.lstsq(self.background.project(own).T, self.background.target)[0]
+        return self.background.stands_apart(weights @ own, other)
+
+    def _beside_trend(self, trend: Swarm) -> Swarm:
+        """Less than half a turn is a trend that the model lacks. A real cycle beside it is what was asked for."""
+        band = (2 / self.axis.span, np.inf)
+        detrended = Waves(self.term, self.background.including(self.columns(trend.values[:1])[0]))
+        if not len(peaks := np.r_[self.strongest(3, band), detrended.strongest(3, band)]):
+            return trend
+        cycles = fly(self, self.background, peaks[:, None], 8)
+        real = [self.stands_apart(frequency, trend.values[0, 0]) for frequency in cycles.values[:, 0]]
+        return cycles.take(np.flatnonzero(real)) if any(real) else trend
+
     def best(self) -> float:
         """Any harmonic may be the strongest, so each peak is also tried as the second, the third and so on."""
         peaks = self.strongest(6)
         fractions = (peaks[:2, None] / np.arange(2, min(self.term.harmonics, 8) + 1)).ravel()
         swarm = self.refined(np.r_[peaks, fractions, np.array([0.25, 0.5, 1.0]) / self.axis.span])
-        frequencies, margin = swarm.values[:, 0], (4 * self.term.harmonics + 10)
+        if swarm.values[0, 0] * self.axis.span < 0.5:
+            swarm = self._beside_trend(swarm)
+        frequencies, margin = swarm.values[:, 0], 4 * self.term.harmonics + 10
         # Twice the period fits as well as the period does, by way of its second harmonic.
         equal = swarm.costs <= swarm.costs[0] + margin * self.background.variance(swarm.costs[0])
         multiples = np.rint(frequencies / frequencies[0])
@@ -71,11 +88,8 @@ def start(asked: Fourier, term: Fourier, background: Background) -> Fourier:
 def rivals(asked: Fourier, term: Fourier, background: Background) -> list[Fourier]:
     assert term.period is not None
     waves = Waves(term, background)
-    both = np.array([[1 / term.period], [waves.best()]])
-    if asked.period is not None:
-        own, rival = waves.columns(both)
-        weights = np.linalg.lstsq(background.project(own).T, background.target)[0]
-        same_cycle = abs(both[1, 0] - both[0, 0]) * waves.axis.span < 2
-        if not same_cycle and background.stands_apart(weights @ own, rival):
-            return []
-    return [waves.with_frequency(both[1, 0])]
+    present, best = 1 / term.period, waves.best()
+    other_cycle = abs(best - present) * waves.axis.span >= 2
+    if asked.period is not None and other_cycle and waves.stands_apart(present, best):
+        return []
+    return [waves.with_frequency(best)]

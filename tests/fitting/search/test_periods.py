@@ -42,3 +42,7 @@ def test_uneven_rows_show_a_cycle_shorter_than_two_mean_spacings():
 
 def test_a_trend_is_not_passed_off_as_a_cycle():
     assert says(cf.fit(noisy(lambda x: x**2, 0.001), "y ~ fourier(x, free=True)"), "may be a trend")
+
+
+def test_a_cycle_is_preferred_to_a_trend_that_the_model_lacks():
+    assert period(noisy(lambda x: 9 * x**2 + 0.3 * np.sin(2 * np.pi * x / 0.05), 0.05)) == pytest.approx(0.05, rel=0.01)
