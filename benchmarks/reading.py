@@ -37,6 +37,8 @@ def files(rows: int) -> Iterator[tuple[str, float | None, bytes, bytes]]:
 
     yield "columns parted by blanks", 4, clean.replace(b",", b"   "), clean
 
+    yield "double-spaced", 4, clean.replace(b"\n", b"\n\n"), clean
+
     quoted = frame.write_csv(quote_style="always").encode()
     yield "every cell quoted", 4, quoted, quoted
 

@@ -1,5 +1,6 @@
 """What a format's reader hands over, and the steps that all formats then share: overrides, sentinels, accounting."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _NOTICES_OF_A_KIND = 5
 _SPREADSHEET_DAYS_AT_1970 = 25_569
+_DATE_NAME = re.compile(r"dat(e|um)([ _/]?(time|zeit))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ def finish(draft: Draft, content: Content, path: Path | None, file_name: str, op
     ledger = _Ledger(draft, options)
     columns = tuple(
         ledger.column(
-            replace(column, name=name, unit=units.get(position, column.unit)), kinds.get(position, column.kind)
+            replace(column, name=name, unit=units.get(position, column.unit)),
+            kinds.get(position) or ledger.usual_kind(column),
         )
         for position, (name, column) in enumerate(zip(final, draft.columns, strict=True))
     )
@@ -134,6 +137,16 @@ class _Ledger:
             if more := len(sentences[_NOTICES_OF_A_KIND:]):
                 notices.append(f"{counted(more, 'more column has', 'more columns have')} {topic}.")
         return notices
+
+    def usual_kind(self, draft: DraftColumn) -> str:
+        """A spreadsheet saves an unformatted date as its count of days."""
+        if draft.kind != "number" or draft.values is None or draft.unit or not _DATE_NAME.fullmatch(draft.name):
+            return draft.kind
+        if not (len(draft.values) and 3e4 < np.fmin.reduce(draft.values) <= np.fmax.reduce(draft.values) < 5.5e4):
+            return draft.kind
+        sentence = f'"{draft.name}" was read as spreadsheet dates. To keep the numbers, set its kind.'
+        self._sentences.setdefault("such dates", []).append(sentence)
+        return "time"
 
     def column(self, draft: DraftColumn, kind: str) -> Column:
         if draft.values is None or kind != draft.kind:

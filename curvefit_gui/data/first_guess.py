@@ -11,6 +11,7 @@ from curvefit_gui.errors import Error
 
 _SAMPLE_ROWS = 2_000
 _X_NAME = re.compile(r"(x|t|time|zeit|temps|tiempo|tempo|elapsed|seconds|millis)s?($|[\W_]|stamp)", re.IGNORECASE)
+_TIME_WORD = re.compile(r"time|zeit|date|datum|epoch", re.IGNORECASE)
 _COUNTER_NAME = re.compile(
     r"(#|no?|nr|i|id|idx|index|rows?|rownames|record|pt|point|sample|scan|n?seq|sequence|count|obs)([\W_]+\w*)?\.?",
     re.IGNORECASE,
@@ -30,6 +31,15 @@ class _Profile:
     counter: bool
     year: bool
     month: bool
+    ordered: bool
+    """It only rises, or only falls."""
+    ramp: bool
+    """It changes at one rate, as a programmed temperature or a crosshead does."""
+
+    @property
+    def named_as_axis(self) -> bool:
+        name = self.column.name
+        return bool(_X_NAME.match(name) or (self.ordered and _TIME_WORD.search(name) and self.ramp))
 
 
 def guess_axes(table: Table) -> tuple[str | None, str]:
@@ -50,24 +60,23 @@ def guess_axes(table: Table) -> tuple[str | None, str]:
 
     def as_y(profile: _Profile, x: _Profile | None = None) -> tuple[bool, ...]:
         name = profile.column.name
-        wrong_role = bool(_X_NAME.match(name)), bookkeeping(profile), bool(_ERROR_NAME.fullmatch(name))
+        wrong_role = profile.named_as_axis, bookkeeping(profile), bool(_ERROR_NAME.fullmatch(name))
         left_of_x = (
-            x is not None
-            and x.column.kind == "number"
-            and not _X_NAME.match(x.column.name)
-            and profile.position < x.position
+            x is not None and x.column.kind == "number" and not x.named_as_axis and profile.position < x.position
         )
-        return *flaws(profile), name.lower() != "y", *wrong_role, profile.levels <= 2, left_of_x
+        driven = x is not None and profile.ramp
+        return *flaws(profile), name.lower() != "y", *wrong_role, profile.levels <= 2, left_of_x, driven
 
     def as_x(profile: _Profile) -> tuple[bool, ...]:
         column = profile.column
         named_x = column.name.lower() == "x" and not (profile.counter and any(map(timely, profiles)))
-        return *flaws(profile), not named_x, not timely(profile), profile.levels <= 2, bookkeeping(profile)
+        # A sweep is written with its swept quantity first, and the clock further along.
+        swept = profile.position == 0 and profile.ordered and bool(column.unit) and not bookkeeping(profile)
+        leading = swept and len(responses) > 2 and not any(other.column.kind == "time" for other in profiles)
+        return *flaws(profile), not named_x, not leading, not timely(profile), profile.levels <= 2, bookkeeping(profile)
 
     def timely(profile: _Profile) -> bool:
-        return profile.column.kind == "time" or (
-            profile.column.name.lower() != "x" and bool(_X_NAME.match(profile.column.name))
-        )
+        return profile.column.kind == "time" or (profile.column.name.lower() != "x" and profile.named_as_axis)
 
     # A column that is far the best Y, such as the one signal beside a counter, is not spent on X.
     best = min(map(as_y, responses))
@@ -90,9 +99,21 @@ def _profile(column: Column, position: int) -> _Profile:
         or (column.name.startswith("col") and 1850 < levels[0] <= levels[-1] < 2100)
     )
     month = repeats and 1 <= levels[0] <= levels[-1] <= 12
-    return _Profile(
-        column, position, len(present) / max(len(sample), 1), len(levels), whole and _counts_rows(column), year, month
-    )
+    filled, counter = len(present) / max(len(sample), 1), whole and _counts_rows(column)
+    return _Profile(column, position, filled, len(levels), counter, year, month, *_course(column))
+
+
+def _course(column: Column) -> tuple[bool, bool]:
+    """Whether the values keep one direction, and whether they also stay near a straight line."""
+    values = column.values[:: len(column.values) // _SAMPLE_ROWS + 1]
+    values = values[np.isfinite(values)]
+    if column.kind != "number" or len(values) < 5:
+        return False, False
+    if not ((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all()):
+        return False, False
+    halves = values / 2
+    straight = np.linspace(halves[0], halves[-1], len(halves))
+    return True, bool(np.abs(halves - straight).max() < 0.005 * abs(halves[-1] - halves[0]))
 
 
 def _counts_rows(column: Column) -> bool:

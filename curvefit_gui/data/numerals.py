@@ -25,7 +25,7 @@ QUANTITY = re.compile(rf"(?P<number>{NUMBER.pattern})\s*(?P<unit>(?:[^\W\d_]|[%�
 MISSING_MARKS = frozenset(
     {"nan", "-nan", "+nan", "na", "n/a", "n.a.", "#n/a", "#na", "null", "none", "nat", "-", "--", "---", "?", "."}
 )
-_EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+EITHER_WAY = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def decimal_mark(numbers: Iterable[str]) -> str | None:
@@ -33,7 +33,7 @@ def decimal_mark(numbers: Iterable[str]) -> str | None:
     votes = {".": 0, ",": 0}
     for number in numbers:
         last = max(number.rfind("."), number.rfind(","))
-        if last >= 0 and not _EITHER_WAY.fullmatch(number):
+        if last >= 0 and not EITHER_WAY.fullmatch(number):
             mark = number[last]
             votes[mark if number.count(mark) == 1 else other_mark(mark)] += 1
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None

@@ -46,12 +46,14 @@ _ZONE_HOURS = {
     "pst": -8, "pdt": -7,
 }  # fmt: skip
 _CLOCK = re.compile(
-    r"(?:(?<=0)t|(?<![0:]))(?P<hour>0{1,4}):(?P<minute>00?)(?::(?P<second>00?))?(?:[.,:](?P<fraction>0+))?(?![0:])"
-    r"(?:[ ?]*(?P<half>[ap])\.? ?m\b\.?)?"
+    r"(?:^(?P<days>0{1,4}) ?d(?:ays?)?,? +|(?<=0)t|(?<![0:]))"
+    r"(?P<hour>0{1,4}):(?P<minute>00?)(?::(?P<second>00?))?(?:[.,:](?P<fraction>0+))?(?![0:])"
+    r"(?:[ ?]*(?P<half>[ap])(?:\.? ?m\b\.?|(?<=0.)\b))?"
     rf"(?: *(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?(?: *(?P<sign>[+-])(?P<zone_hour>00?):?(?P<zone_minute>00)?(?![0:]))?"
 )
 _COMPACT = re.compile(
-    r"(?P<year>0000)(?P<month>00)(?P<day>00)[t_](?P<hour>00)(?P<minute>00)(?P<second>00)(?:\.(?P<fraction>0+))?z?"
+    r"(?P<year>0000)([-_.]?)(?P<month>00)\2(?P<day>00)[-t_ ]"
+    r"(?P<hour>00)([-_.:]?)(?P<minute>00)\6(?P<second>00)(?:\.(?P<fraction>0+))?z?"
 )
 _MONTH = r"(?P<name>[a-z?]{3,10})\.?"
 _DATES = [
@@ -96,7 +98,8 @@ def shape_of(text: str) -> Shape | None:
 
 @lru_cache(maxsize=4096)
 def _match(zeroed: str) -> Shape | None:
-    if compact := _COMPACT.fullmatch(zeroed):
+    # After a blank, 130500 may as well be a reading.
+    if (compact := _COMPACT.fullmatch(zeroed)) and (compact[6] or " " not in zeroed):
         return Shape(_spans(compact))
     clock = _CLOCK.search(zeroed)
     rest = zeroed[: clock.start()] + " " * len(clock[0]) + zeroed[clock.end() :] if clock else zeroed
@@ -188,6 +191,8 @@ def _numbers(digits: Integers, shape: Shape) -> tuple[Integers, Integers, NDArra
         hour = hour % 12 + (12 if shape.half == "p" else 0)
     elif shape.has_date:
         valid &= hour <= 24
+    if "days" in shape.spans:
+        hour += 24 * field("days")
     minutes = (hour - shape.zone_hours) * 60 + minute
     if "zone_hour" in shape.spans:
         minutes -= shape.zone_sign * (field("zone_hour") * 60 + field("zone_minute"))

@@ -4,7 +4,7 @@ import re
 
 _PREFIXED = (
     "m s g A K V W J N Pa Hz F H T S C Ω Ω Ohm ohm Ohms ohms l L mol M eV bar Torr torr Wh Ah VA rad lx lm Gy Sv Bq "
-    "Nm Oe G B Wb cal sec P St ε Da emu Vpp Vrms VDC VAC Vdc Vac AU"
+    "Nm Oe G B Wb cal sec P St ε Da emu Vpp Vrms VDC VAC Vdc Vac AU mln smL sL NmL NL"
 )
 _WORDS = (
     "second sec minute min hour hr day year yr week volt amp ampere watt newton meter metre liter micron gram kelvin "
@@ -54,6 +54,10 @@ def split_unit(label: str) -> tuple[str, str | None]:
             return split_unit(name)
     for mark in re.finditer(r"/|, | in ", label):
         name, unit = label[: mark.start()].strip(), label[mark.end() :].strip()
+        quantity, _, numerator = name.rpartition(" ")
+        # In "Flow mL/min" the slash is part of the unit. In "Mass m/g" it follows a symbol.
+        if quantity and is_unit(whole := label[len(quantity) + 1 :]) and (len(numerator) > 1 or whole == "m/s"):
+            return quantity.rstrip(" ,").removesuffix(" in"), whole
         ratio = label in _RATIOS or name.isdigit() or (is_unit(label) and len(name) > 1 and name.lower() != "count")
         if name and not ratio and (is_unit(unit) or (" / " in label and len(unit) < 5 and unit.islower())):
             return name, unit

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from curvefit_gui.data.first_guess import guess_axes
-from curvefit_gui.data.reading import as_table
+from curvefit_gui.data.reading import as_table, read_text
 from curvefit_gui.errors import Error
 
 COUNT = np.arange(60.0)
@@ -33,3 +33,16 @@ def test_axes(columns, expected):
 def test_nothing_to_plot():
     with pytest.raises(Error, match="numbers"):
         guess_axes(as_table({"note": ["a", "b"]}))
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "axes"),
+    [
+        ("freq/Hz,Z/Ohm,time/s", "{falling},{wave},{ramp}", ("freq", "Z")),
+        ("Time/s,Extension/mm,Load/N", "{ramp},{ramp},{wave}", ("Time", "Load")),
+        ("value,other,unixtime", "{wave},{wave},{ramp}", ("unixtime", "value")),
+    ],
+)
+def test_what_an_instrument_drives_is_not_the_response(header, row, axes):
+    rows = [row.format(falling=1e4 / 2**n, wave=n * 7 % 5 + 0.5, ramp=10 + 0.25 * n) for n in range(12)]
+    assert guess_axes(read_text("\n".join([header, *rows]))) == axes

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from curvefit_gui.data.reading import read_text
+from curvefit_gui.data.read_options import ReadOptions
+from curvefit_gui.data.reading import read_file, read_text
+from curvefit_gui.errors import Error
 
 NAN = np.nan
 XY = {"x": [1, 2, 3], "y": [2, 3.5, 5]}
@@ -69,6 +71,26 @@ LAYOUTS = {
     "JSON lines": ('{"x": 1, "y": 2}\n{"y": 3.5, "x": 2}\n{"x": 3, "y": 5}\n', XY),
     "terminal clock": ("".join(f"12:00:0{n}.1 -> {row}\n" for n, row in enumerate(["x,y", *ROWS.split()])), XY),
     "sample rate": ("Sample rate: 2 kHz\ny\n2\n3.5\n5\n", {"time (s)": [0, 5e-4, 1e-3], "y": XY["y"]}),
+    "settings that repeat their keys": ("Gain: 5\nRange: 2\n" * 4 + "x\ty\n" + ROWS.replace(",", "\t"), XY),
+    "a word for the first x": ("x,y\nblank,0.5\n" + ROWS, {"x": [NAN, 1, 2, 3], "y": [0.5, 2, 3.5, 5]}),
+    "a setting under other settings": ("Mode,fast\nUser,Ann\nGain,50\n" + ROWS, BARE),
+    "a remark under the header": ("x,y\nfirst sweep\n" + ROWS, XY),
+    "names parted by blanks": ('"x    y    z"\n1,2,3\n2,3,4\n', {"x": [1, 2], "y": [2, 3], "z": [3, 4]}),
+    "names after a key": ("Layout=x, y, z\n1,2,3\n2,3,4\n", {"x": [1, 2], "y": [2, 3], "z": [3, 4]}),
+    "a slash within the unit": ("Flow mL/min,Mass m/g\n" + ROWS, {"Flow (mL/min)": XY["x"], "Mass m (g)": XY["y"]}),
+    "keys under one column": ("$DATA:\n7\n8\n9\n6\n$ROI:\n0\n$CAL:\n3\n", {"col1": [7, 8, 9, 6]}),
+    "two numbers in a cell": ("f\tV\n1\t(-2.0dB,45.0°)\n2\t(-3.5dB,9.0e1°)\n",
+                              {"f": [1, 2], "V (dB)": [-2, -3.5], "V_2 (°)": [45, 90]}),
+    "sideways under an axis": ("Time [s],0,5,10,15\nA1,1,2,3,4\nA2,5,6,7,8\n",
+                               {"Time (s)": [0, 5, 10, 15], "A1": [1, 2, 3, 4], "A2": [5, 6, 7, 8]}),
+    "wrapped names over a stamp": ("                 Air   Air   Dew\n   Date   Time   Low   Low Point\n"
+                                   "6/21/25  9:00a  20.5  11.5   7.5\n6/21/25 10:00a  21.5  12.5   8.5\n",
+                                   {"Air Low": [20.5, 21.5], "Air Low_2": [11.5, 12.5], "Dew Point": [7.5, 8.5]}),
+    "one label on two lines": ("Acc X: 1, Y: 2\nRot X: 3, Y: 4\nAcc X: 5, Y: 6\nRot X: 7, Y: 8\n",
+                               {"Acc X": [1, 5], "Acc Y": [2, 6], "Rot X": [3, 7], "Rot Y": [4, 8]}),
+    "a reading in two units": ("RH: 9.5%  T: 20.0°C 68.0°F\nRH: 10.5%  T: 25.0°C 77.0°F\n",
+                               {"RH (%)": [9.5, 10.5], "T (°C)": [20, 25], "T_2 (°F)": [68, 77]}),
+    "an address before labels": ("0R1,x=1,y=2\n0R1,x=2,y=3.5\n0R1,x=3,y=5\n", XY),
     "interval with an axis": ("dt = 1\nt,y\n" + ROWS, {"t": XY["x"], "y": XY["y"]}),
 }  # fmt: skip
 
@@ -101,3 +123,58 @@ def test_a_number_that_could_be_grouped_is_pointed_out():
     table = read_text("x;y\n1;2,345\n2;3,456\n")
     assert list(table["y"]) == [2.345, 3.456]
     assert "decimal mark" in table.notices[0]
+
+
+@pytest.mark.parametrize("text", ["x\ty\n1\t2,345\n2\t3,456\n", 'x,y\n1,"2,345"\n2,"3,456"\n'])
+def test_a_mark_that_nothing_settles_is_asked_for(text):
+    with pytest.raises(Error, match=r'"2,345" on line 2 can mean 2\.345 or 2345.*--decimal') as raised:
+        read_text(text)
+    assert raised.value.option == "decimal"
+    assert list(read_text(text, ReadOptions(decimal=","))["y"]) == [2.345, 3.456]
+    assert list(read_text(text, ReadOptions(decimal="."))["y"]) == [2345, 3456]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("x\ty\n0,5\t2,345\n1\t3,456\n", 2.345),
+        ("x\ty\n0.5\t2,345\n1\t3,456\n", 2345),
+        ("Gain: 1,5E-1\nx\ty\n1\t2,345\n2\t3,456\n", 2.345),
+        ("Saved 25.03.2024\nx\ty\n1\t2,345\n2\t3,456\n", 2.345),
+        ("x\ty\n" + "1\t2,345\n" * 30_001 + "2\t0,456\n" + "1\t2,345\n" * 9_000, 2.345),
+    ],
+    ids=["other column, comma", "other column, point", "setting", "date", "one cell outside the sample"],
+)
+def test_the_rest_of_the_file_settles_the_mark(text, first):
+    assert read_text(text)["y"][0] == first
+
+
+@pytest.mark.parametrize("text", ["x,y\n1,−2\n2,−3\n", "x,y (°C)\n1,−2\n2,−3\n", "x;y\n1;−2\n2;-3\n"])
+def test_a_short_file_of_valid_utf8_is_utf8(tmp_path, text):
+    (tmp_path / "short.csv").write_text(text, encoding="utf-8")
+    assert list(read_file(tmp_path / "short.csv")["y"]) == [-2, -3]
+
+
+def test_an_axis_that_restarts_under_another_title_starts_another_table():
+    table = read_text("[Detector A]\nt,y\n0,1\n1,2\n\n[Detector B]\nt,y\n0,5\n1,6\n2,7\n")
+    assert list(table["y"]) == [5, 6, 7]
+    assert [offer.rows for offer in table.source.tables] == [3, 2]
+
+
+@pytest.mark.parametrize(("title", "start"), [("Started 10:05", 0), ("Started again", 2)])
+def test_a_restarted_or_continued_log_is_one_table(title, start):
+    assert list(read_text(f"Started 10:00\nt,y\n0,1\n1,2\n{title}\nt,y\n{start},5\n3,6\n")["y"]) == [1, 2, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "seconds"),
+    [
+        ("0d 23:00:00.0", "2d 01:00:00.5", 26 * 3600 + 0.5),
+        ("2024-03-25-09-01-24", "2024-03-25-09-02-25", 61),
+        ("2024-03-25_09.01.24", "2024-03-26_09.01.24", 86_400),
+        ("11:30a", "1:00p", 5400),
+        ("45376.5", "45377", 43_200),
+    ],
+)
+def test_other_spellings_of_time(first, second, seconds):
+    assert list(read_text(f"date,y\n{first},1\n{second},2\n").column("date").numbers) == [0, seconds]

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -19,6 +20,8 @@ from curvefit_gui.data.text.cells import VALUES, count_values, weight
 
 _MOST_TABLES = 200
 _HEADER_LINES = 4
+_HEADING_LINES = 30
+_CLOCK = re.compile(r"\d:\d\d")
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|mean|average|avg|mittelwert|median|std\.? ?dev\.?|min|max):?", re.I)
 
 CellsAt = Callable[[int], list[str]]
@@ -148,7 +151,11 @@ class _Grower:
         last = 0
         for first, stop in self._chain():
             above = self._lines_above(first, last) if not parts or self._has_text(last, first) else []
-            if not parts or self._starts_anew(header, above, last, first, parts[-1][0].start):
+            if (
+                not parts
+                or self._is_another_run(last, first, parts[-1][0].start)
+                or self._starts_anew(header, above, last, first, parts[-1][0].start)
+            ):
                 parts.append([])
                 header = above
             elif not self._has_text(last, first):
@@ -181,9 +188,19 @@ class _Grower:
         chain = max(
             chains, key=lambda chain: sum(self._runs[stop - 1].stop - self._runs[first].start for first, stop in chain)
         )
+        while len(chain) > 1 and self._is_setting(*chain[-1]):
+            chain.pop()
+        while len(chain) > 1 and self._is_setting(*chain[0]):
+            chain.pop(0)
         chain[0] = self._reach(chain[0][0], -1), chain[0][1]
         chain[-1] = chain[-1][0], self._reach(chain[-1][1] - 1, 1) + 1
         return chain
+
+    def _is_setting(self, first: int, stop: int) -> bool:
+        """Whether a stretch is only a line or two under a key, which a single column's rows look just like."""
+        start = self._runs[first].start
+        short = len(self._pattern) == 1 and self._runs[stop - 1].stop - start < 3
+        return short and first > 0 and "".join(self._cells_at(start - 1)).endswith((":", "="))
 
     def _reach(self, edge: int, step: int) -> int:
         """Takes in rows with a bad cell that a blank line parts from the table, as in a double-spaced file."""
@@ -209,11 +226,22 @@ class _Grower:
             rule_line = not count_values(run.letters) and set("".join(self._cells_at(run.start))) <= {"-"}
             # A terminal puts its clock before the header too.
             timed_header = re.fullmatch("ts+", run.letters) and (len(above) < filled or count_values(above))
-            if index == first and (self._matches[index] is _Match.LABELLED or count_line or rule_line or timed_header):
+            labelled = self._matches[index] is _Match.LABELLED and not self._is_first_row(index)
+            if index == first and (labelled or count_line or rule_line or timed_header):
                 first += 1
         while self._matches[stop - 1] is _Match.LABELLED:
             stop -= 1
         return first, stop
+
+    def _is_first_row(self, index: int) -> bool:
+        """Whether `blank,0.02` is a row with a bad cell: it is, alone under a header that is no setting itself."""
+        run, names = self._runs[index], self._runs[max(index - 1, 0)]
+        if len(self._pattern) != 2 or self._by_blanks or run.stop - run.start > 1 or names.letters != "ss":
+            return False
+        top = names.stop - 1
+        keys = self._cells_at(top)[0], self._cells_at(run.start)[0]
+        apart = names.start == top and (index < 2 or len(self._runs[index - 2].letters) != 2)
+        return apart and not any(key.endswith((":", "=")) for key in keys)
 
     def _has_text(self, first: int, stop: int) -> bool:
         return any(match in (_Match.FOREIGN, _Match.LABELLED) for match in self._matches[first:stop])
@@ -233,6 +261,26 @@ class _Grower:
             for line, letters in lines[: -_HEADER_LINES - 1 : -1]
             if len(letters.rstrip("e")) in fitting
         ]
+
+    def _is_another_run(self, last: int, first: int, top: int) -> bool:
+        """Whether the axis starts again under a heading of the same form as the first, but in other words.
+
+        That is another detector or sweep. A logger that restarts repeats its heading, at most with a new time.
+        """
+        gap = [run for run in self._runs[last:first] if run.letters]
+        if not gap:
+            return False
+        start = self._runs[first].start
+        height, origin = start - gap[0].start, self._cells_at(top)[0]
+        if height > min(top, _HEADING_LINES) or not origin or self._cells_at(start)[0] != origin:
+            return False
+        if self._cells_at(gap[0].start - 1)[0] == origin:
+            return False
+        pairs = [(self._cells_at(top - up), self._cells_at(start - up)) for up in range(1, height + 1)]
+        differing = [(" ".join(old), " ".join(new)) for old, new in pairs if old != new]
+        return all(SequenceMatcher(None, old[:200], new[:200]).ratio() > 0.6 for old, new in differing) and any(
+            not _CLOCK.search(old) for old, _ in differing
+        )
 
     def _starts_anew(self, header: list[list[str]], above: list[list[str]], last: int, first: int, top: int) -> bool:
         """Whether the text between two stretches holds a different header, rather than a remark or the same one."""

@@ -15,8 +15,10 @@ from curvefit_gui.data.numerals import parse_numbers, unreadable
 from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.cells import BLANKS, split
 from curvefit_gui.data.text.layout import Field, Layout
-from curvefit_gui.data.text.lines import EDGE_BYTES, STRAY_QUOTE, Text
+from curvefit_gui.data.text.lines import EDGE_BYTES, STRAY_QUOTE, Text, kept_bytes
 from curvefit_gui.progress import report
+
+_MANY_LINES = 100
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Body:
         direct = set() if self.layout.cuts or (self._decimal == "," and b"." in piece) else set(self._direct)
         cells = self._split(piece, direct)
         failed = {cell: cells[cell].is_null().to_numpy() for cell in direct if cells[cell].has_nulls()}
+        if failed and min(cells[cell].null_count() for cell in direct) > _MANY_LINES:
+            written = ~self.text.empty_lines(index)
+            wanted = written if wanted is None else wanted & written
         if wanted is not None:
             failed = {cell: rows for cell, nulls in failed.items() if (rows := nulls & wanted).any()}
         if failed:
@@ -72,7 +77,7 @@ class Body:
                 again, values = _numbers(_joined(retried, column), column), cells[column.first].to_numpy(writable=True)
                 values[again_rows] = again.values
                 fields.append(Numbers(values, again_rows[again.bad_rows], again.bad_cells))
-                if cells[column.first].null_count() > 100 + 0.2 * len(values):
+                if np.count_nonzero(failed[column.first]) > _MANY_LINES + 0.2 * len(values):
                     self._direct = self._direct - {column.first}
         extra = cells[-1]
         overlong = (
@@ -144,7 +149,7 @@ class Body:
                 ]
                 return DraftColumn("", column.kind, cells=pl.concat(texts).clone)
             values, bad, example = _collect([(part, keep) for part, keep in parts if isinstance(part, Numbers)])
-            cells = partial(self._cells, column, is_row, first_line)
+            cells = partial(self.cells, column, is_row, first_line)
             # A column that was empty in the sample, and holds only words after all, is text.
             if len(bad) and not column.filled and np.isnan(values).all():
                 return DraftColumn("", "text", cells=cells)
@@ -153,7 +158,7 @@ class Body:
         report("Reading rows")
         return list(in_order(assemble, range(len(self.layout.fields)), "Reading rows", threaded=len(is_row) > 100_000))
 
-    def _cells(self, column: Field, is_row: Mask, first_line: int) -> pl.Series:
+    def cells(self, column: Field, is_row: Mask, first_line: int) -> pl.Series:
         pieces = self._pieces(is_row, first_line)
         return pl.concat(
             [_joined(self._split(self.text.piece(index), set()), column).filter(keep) for index, keep in pieces]
@@ -211,4 +216,4 @@ def _single_spaced(piece: bytes) -> bytes:
     codes = np.frombuffer(piece, np.uint8)
     keep = codes != 32
     keep[1:] |= codes[:-1] > 32
-    return piece if keep.all() else codes[keep].tobytes()
+    return piece if keep.all() else kept_bytes(codes, keep)

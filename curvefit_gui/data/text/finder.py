@@ -8,7 +8,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Indices
 from curvefit_gui.data.draft import Draft, DraftColumn, choose_table
-from curvefit_gui.data.numerals import other_mark
+from curvefit_gui.data.numerals import EITHER_WAY, decimal_mark, other_mark
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Content, Line, OfferedTable
 from curvefit_gui.data.text.accounting import account_for_lines, excerpt
@@ -20,7 +20,7 @@ from curvefit_gui.data.text.interval import time_column
 from curvefit_gui.data.text.labelled import as_rows, find_labels
 from curvefit_gui.data.text.layout import Layout, infer_layout
 from curvefit_gui.data.text.lines import Text, guess_encoding
-from curvefit_gui.data.text.reshaping import extent, named_by_labels, settings_beside, turned
+from curvefit_gui.data.text.reshaping import extent, named_by_labels, settings_beside, turned, without_pairs
 from curvefit_gui.data.text.rewriting import regularise
 from curvefit_gui.data.text.survey import Survey
 from curvefit_gui.data.wording import counted, quoted
@@ -28,6 +28,8 @@ from curvefit_gui.errors import Error
 
 _HEADER_LINES = 500
 _RARE_ROWS = 100
+_DOTTED_DATE = re.compile(r"\b[0-3]\d\.[01]\d\.(19|20)\d\d\b")
+"""Where dates are written 25.03.2024, a comma never groups thousands."""
 
 
 def read_delimited(content: Content, options: ReadOptions, encoding: str | None = None) -> Draft:
@@ -82,10 +84,12 @@ class Finder:
     def read(self, block: Block) -> Draft:
         block = self._without_cut_line(self._without_numbered_header(block))
         rows = _Rows(block, self._survey.holes)
-        layout = self._layout(block, rows)
+        floor, above = self._above(block)
+        layout = self._layout(block, rows, self._options.decimal)
+        if not all(field.settled for field in layout.fields):
+            layout = self._layout(block, rows, self._proven_mark(block, rows, layout, above))
         presumed = self._survey.body
         body = presumed if presumed is not None and presumed.layout == layout else Body(self._text, layout)
-        floor, above = self._above(block)
         top = max(self._floor - floor, 0) if self._floor < block.start else 0
         columns, header, rows_beside = self._name(body.columns(rows.mask, block.start), above, top, layout, rows.count)
         header_lines = range(floor + header.lines.start, floor + header.lines.stop) if header.lines else range(0)
@@ -102,6 +106,7 @@ class Finder:
         sideways = None if header.lines else turned(columns)
         if not any(column.name for column in columns):
             columns = named_by_labels(columns) or columns
+        columns = without_pairs(columns)
         settings = above + [self._text.line(line) for line in lines_beside]
         if times := time_column(settings, self._separator, columns, rows.count):
             # Unnamed columns keep their numbers from the file.
@@ -162,7 +167,30 @@ class Finder:
         pairs = [self._labels.header[field.first] for field in layout.fields]
         return Header([name for name, _ in pairs], [unit for _, unit in pairs], range(0))
 
-    def _layout(self, block: Block, rows: "_Rows") -> Layout:
+    def _proven_mark(self, block: Block, rows: "_Rows", layout: Layout, above: list[str]) -> str:
+        """The decimal mark that a cell outside the sample or a setting shows. A guess could be off by 1000."""
+        field = next(field for field in layout.fields if not field.settled)
+        cells = Body(self._text, layout).cells(field, rows.mask, block.start).str.strip_suffix(field.unit)
+        cells = cells.str.strip_chars()
+        either_way = cells.str.contains(f"^{EITHER_WAY.pattern}$")
+        others = cells.filter(cells.str.contains("[.,]") & ~either_way).head(_RARE_ROWS).to_list()
+        settings = [word for line in above for cell in split(line, self._separator) for word in cell.split()]
+        # A point among the settings proves little: version numbers have one in every language.
+        commas = [word for word in settings if re.fullmatch(r"[-+]?\d+,\d+([eE][-+]?\d+)?", word)]
+        for evidence in (others, commas):
+            if mark := decimal_mark(cell for cell in evidence if kind_of(cell) == "n"):
+                return mark
+        if "," in str(field.doubt) and any(map(_DOTTED_DATE.search, [*above, self._text.line(block.start)])):
+            return ","
+        row = either_way.arg_max() or 0
+        small, large = cells[row].replace(",", "."), re.sub("[.,]", "", cells[row])
+        raise Error(
+            f"{quoted(cells[row])} on line {rows.lines(np.array([row]))[0] + 1:,} can mean {small} or {large}, and the "
+            'file does not show which. Set decimal (--decimal) to "," or ".".',
+            "decimal",
+        )
+
+    def _layout(self, block: Block, rows: "_Rows", decimal: str | None) -> Layout:
         typical = [
             text
             for line, text in self._survey.typical.items()
@@ -173,7 +201,7 @@ class Finder:
         examples = {run.letters: run.start for run in reversed(block.rows)}
         widest = sorted(examples, key=lambda letters: (-len(letters.rstrip("e")), letters.count("e")))[:_RARE_ROWS]
         rare = [self._text.line(line) for line in sorted(examples[letters] for letters in widest)]
-        return infer_layout(typical, rare, self._separator, self._options.decimal)
+        return infer_layout(typical, rare, self._separator, decimal)
 
     def _without_numbered_header(self, block: Block) -> Block:
         """A data frame without column names is saved under the line ,0,1,2."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from curvefit_gui.data.text.cells import BLANKS, COMMENT_MARK, kind_of, split, unquote
+from curvefit_gui.data.text.cells import BLANKS, COMMENT_MARK, TOKEN, kind_of, split, unquote
 from curvefit_gui.data.text.layout import Layout
 from curvefit_gui.data.text.listed_names import declared_names, declared_units, listed_labels
 from curvefit_gui.data.units import bare_unit, is_unit, split_unit
@@ -15,6 +15,7 @@ _RULE = re.compile(r"[-=_*+#~|:,;\s]*")
 _WORD = re.compile(r'"[^"]*"|(?:\([^()]*\)|\[[^][]*\]|[^\s])+(?:\s(?:\([^()]*\)|\[[^][]*\]|/\s\S+)(?!\S))?')
 _NEVER_UNITS = re.compile(r"[xyzt]|time|zeit|date|index", re.IGNORECASE)
 _INTRODUCTION = re.compile(r"^(columns?|fields?|format|data|header)\s*[:=]\s*", re.IGNORECASE)
+_KEY = re.compile(r"^\w{4,}=(?=[^\W\d])")
 _QUOTED_NAME = re.compile(r'(?:\w+=)?"([^"]+)"[^/]*(/.*)?')
 
 
@@ -69,7 +70,8 @@ def _aligned_rows(above: list[str], layout: Layout, in_use: list[bool]) -> list[
         else:
             # A marker such as [Data] or a remark may stand between, but with two columns any setting looks aligned.
             skipped += 1
-            if rows or skipped > 2 or (sum(in_use) < 3 and not COMMENT_MARK.match(line)):
+            remark = COMMENT_MARK.match(line) or (position == 1 and layout.separator not in line)
+            if rows or skipped > 2 or (sum(in_use) < 3 and not remark):
                 break
         if len(rows) == _MOST_ROWS:
             break
@@ -89,8 +91,16 @@ def _cells(line: str, layout: Layout, in_use: list[bool]) -> list[str] | None:
             cells = [_INTRODUCTION.sub("", rest[0]), *rest[1:]]
         elif mark and len(cells) > layout.width and cells[layout.width] and not cells[0].strip("#%/!*;"):
             cells = cells[1:]
+        elif len(cells) > 2 and not any("=" in cell for cell in cells[1:]):
+            cells[0] = _KEY.sub("", cells[0])
+        if len(cells) == 1 and len(spaced := re.split(r"\s{2,}", cells[0])) == layout.width > 2 and not mark:
+            cells = spaced
         if (fitted := _delimited(cells, layout, in_use)) is not None or not mark:
             return fitted
+    # A stamp of several cells has one name or several, so a count of words could fit by accident.
+    lined_up = layout.spans and "  " in bare.strip() and abs(len(bare.rstrip()) - layout.spans[-1][1]) < 3
+    if lined_up and len(layout.fields) < layout.width and (placed := _by_position(bare, layout)) and all(placed[1:]):
+        return placed
     usual = max((field.stop for field in layout.fields if field.filled > 0.5), default=0)
     sizes = (layout.width, len(layout.fields), usual)
     for candidate in (bare, bare.partition(":")[2], line):
@@ -158,8 +168,17 @@ def _per_field(cells: list[str], layout: Layout) -> list[str]:
 def _by_position(line: str, layout: Layout) -> list[str] | None:
     """Gives each word to the aligned column that it stands over."""
     cells = [""] * len(layout.spans)
-    for word in re.finditer(r"\S+(?: \S+)*" if "  " in line.strip() else r"\S+", line):
-        overlaps = [min(word.end(), stop) - max(word.start(), start) for start, stop in layout.spans]
+
+    def overlaps_of(word: re.Match[str]) -> list[int]:
+        return [min(word.end(), stop) - max(word.start(), start) for start, stop in layout.spans]
+
+    words: list[re.Match[str]] = []
+    for phrase in re.finditer(r"\S+(?: \S+)*" if "  " in line.strip() else r"\S+", line):
+        # Narrow columns leave only one blank between two names.
+        straddles = sum(overlap > 1 for overlap in overlaps_of(phrase)) == phrase[0].count(" ") + 1
+        words += TOKEN.finditer(line, *phrase.span()) if straddles else [phrase]
+    for word in words:
+        overlaps = overlaps_of(word)
         if sum(overlap > 1 for overlap in overlaps) > 1 or max(overlaps) < -4:
             return None
         nearest = overlaps.index(max(overlaps))
@@ -181,7 +200,7 @@ def _echoes(cells: list[str], upper: list[str]) -> bool:
     """Whether a row only restates the one above: as short symbols, as formats, or with units among its cells."""
     symbols = all(len(cell) <= 3 for cell in cells) and len(upper[0]) > 3 and cells[0].lower() == upper[0][0].lower()
     units, upper_units = (sum(len(cell) > 1 and is_unit(cell) for cell in row) for row in (cells, upper))
-    formats = all(kind_of(cell) == "q" for cell in cells) and len({cell[-1] for cell in cells}) > 1
+    formats = all(kind_of(cell.partition(" ")[0]) == "q" for cell in cells) and len({cell[-1] for cell in cells}) > 1
     return symbols or formats or (cells[:2] == upper[:2] and units > 0) or (units >= 2 and not upper_units)
 
 
@@ -240,7 +259,7 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
     names = [name for name, _ in pairs]
     final = [(inner or (unit if unit.strip("-") else None)) for (_, inner), unit in zip(pairs, units, strict=True)]
     top = named.position
-    if index and (grouped := _with_groups(names, rows[index - 1].cells, in_use)) != names:
+    if index and (grouped := _with_groups(names, rows[index - 1].cells, in_use, bool(layout.spans))) != names:
         names, top = grouped, rows[index - 1].position
     return Header(names, final, range(top, rows[-1].position + 1))
 
@@ -251,10 +270,13 @@ def _without_symbol(label: str) -> str:
     return f"{found[1]} {found[2] or ''}" if found else label
 
 
-def _with_groups(names: list[str], groups: list[str], in_use: list[bool]) -> list[str]:
+def _with_groups(names: list[str], groups: list[str], in_use: list[bool], aligned: bool) -> list[str]:
     """Repeated and missing names take the cell above them, or the last one before it, as a merged cell is saved."""
     if groups[0].endswith((":", "=")) or any(kind_of(cell) == "t" for cell in groups):
         return names
+    if aligned and len(set(names)) < len(names) and 2 * sum(map(bool, groups)) > len(groups):
+        # Narrow aligned columns wrap every name, and only some of the lower halves repeat.
+        return [f"{group} {name}".strip() for name, group in zip(names, groups, strict=True)]
     spread = list(groups)
     for before, position in pairwise(range(len(spread))):
         spread[position] = spread[position] or spread[before]

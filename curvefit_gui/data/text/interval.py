@@ -42,6 +42,9 @@ def time_column(settings: list[str], separator: str, columns: Sequence[DraftColu
         return None
     start = next((start for line in reversed(lines) if (start := _START_SETTING.search(line))), None)
     first = _in_seconds(start, separator) if start else 0.0
+    # Rows that begin with their own position hold several samples each.
+    if first and any(column.values is not None and column.values[0] == first for column in columns[:1]):
+        return None
     timed = found["rate"] or found["time"] or _unit(found) or any(re.search(r"\btime\b", line, re.I) for line in lines)
     return DraftColumn("time", "number", np.nan_to_num(first) + step * np.arange(rows), "s" if timed else None)
 
@@ -75,7 +78,7 @@ def _is_axis(column: DraftColumn, step: float) -> bool:
     if column.kind == "time" or column.values is None:
         return column.kind == "time"
     steps = np.diff(column.values[:200])
-    if not len(steps) or not (steps > 0).all():
+    if not len(steps) or np.mean(steps > 0) < 0.9:
         return False
     counter = (steps == 1).all() and column.unit not in _SECONDS
     return (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,12 +24,20 @@ _CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?:[.,:][0-9]+)?(?: ?[AP]M|Z|[-+][0-
 _STAMP = rf"(?:[0-9]{{1,4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,4}}[T ,\t]+)?{_CLOCK}"
 _PREFIX = rf"^[\s\[(]*({_STAMP}|[0-9]+(?:\.[0-9]+)?)(?:[\s\]),;:>-]|$)"
 _STAMP_PAIR = re.compile(rf"(?P<label>{_LABEL}){_ASSIGN}{_STAMP}")
+_LOOSE_NUMBER = re.compile(r"(?<![\w.])[0-9](?![A-Za-z]+[0-9])")
+_BARE_ROW = re.compile(r"\s*[-+.\deE]++(?:[\s,;]++[-+.\deE]++)+[\s,;]*")
+
+
+class Key(NamedTuple):
+    label: str
+    lead: str = ""
+    """The first label of its line, if the same label stands on other lines for something else."""
 
 
 @dataclass(frozen=True)
 class Labels:
-    units: dict[str, str | None]
-    """By label, in the order of a record."""
+    units: dict[Key, str | None]
+    """In the order of a record."""
     prefix: str | None
     """The name of the column for a clock or a counter that starts each line."""
     one_per_line: bool
@@ -37,8 +46,8 @@ class Labels:
     @property
     def header(self) -> list[tuple[str, str | None]]:
         pairs: list[tuple[str, str | None]] = [] if self.prefix is None else [(self.prefix, None)]
-        for label, unit in self.units.items():
-            name, inner = split_unit(label)
+        for (label, lead), unit in self.units.items():
+            name, inner = split_unit(f"{lead.rpartition(' ')[0] or lead} {label}")
             pairs.append((name, inner or unit))
         return pairs
 
@@ -50,22 +59,26 @@ def find_labels(sample: list[str]) -> Labels | None:
     lines = [line for line in sample if len(line) < 2000 and re.search("[0-9]", line)]
     if 2 * sum(bool(re.search(r'[^\d\s] ?\d{0,2}"?\s*[:=]\s*"?[-+.]?\d', line)) for line in lines) <= len(lines):
         return None
-    records, prefixes = [], Counter[str]()
+    found_pairs, prefixes = [], Counter[str]()
     for line in lines:
         prefix = re.match(_PREFIX, line)
         rest = line[prefix.end() :] if prefix else line
         stamps = {found["label"]: None for found in _STAMP_PAIR.finditer(rest)}
         rest = _STAMP_PAIR.sub(" ", rest)
         pairs = {found["label"]: found["unit"] for found in _PAIR.finditer(rest)}
-        if pairs and not re.search(r"(?<![\w.])[0-9]", _PAIR.sub(" ", rest)):
-            records.append(stamps | pairs)
+        if pairs and not _LOOSE_NUMBER.search(_PAIR.sub(" ", rest)):
+            found_pairs.append(stamps | pairs)
             prefixes[kind_of(prefix[1].replace(",", " ", ":" not in prefix[1].split(",")[0])) if prefix else ""] += 1
+    records = _keyed(found_pairs)
     counts = Counter(label for record in records for label in record)
+    # Long lists of settings repeat some keys, but less often than their table has rows.
+    if 2 * sum(bool(_BARE_ROW.fullmatch(line)) for line in lines) > max(counts.values(), default=0):
+        return None
     steady = [label for label, count in counts.items() if count >= max(2, 0.1 * max(counts.values()))]
     records = [record for record in records if not record.keys().isdisjoint(steady)]
     if 2 * len(records) <= len(lines):
         return None
-    units: dict[str, str | None] = dict.fromkeys(steady)
+    units: dict[Key, str | None] = dict.fromkeys(steady)
     for record in records:
         units |= {
             label: unit.replace("*", "°")
@@ -76,12 +89,27 @@ def find_labels(sample: list[str]) -> Labels | None:
     return Labels(units, prefix_name, all(counts[label] < 0.75 * len(records) for label in steady))
 
 
+def _keyed(records: list[dict[str, str | None]]) -> list[dict[Key, str | None]]:
+    """Tells the Y of `Accel X: 1, Y: 2` from the Y of `Gyro X: 3, Y: 4`."""
+    firsts = Counter(next(iter(record)) for record in records)
+    leads: dict[str, set[str]] = {}
+    for first, *rest in records:
+        if firsts[first] >= max(2, 0.5 * max(firsts.values())):
+            for label in rest:
+                leads.setdefault(label, set()).add(first)
+    shared = {label for label, found in leads.items() if len(found) > 1 and label not in firsts}
+    return [
+        {Key(label, next(iter(record)) if label in shared else ""): unit for label, unit in record.items()}
+        for record in records
+    ]
+
+
 def as_rows(text: Text, labels: Labels) -> Text:
     """The log as tab-separated rows, line for line. Lines with no value become comments."""
     line = pl.col("line")
     values = [
-        line.str.extract(_value_pattern(label, list(labels.units))).alias(str(position))
-        for position, label in enumerate(labels.units)
+        line.str.extract(_value_pattern(key, list(labels.units))).alias(str(position))
+        for position, key in enumerate(labels.units)
     ]
     prefix = line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 ") if labels.prefix is not None else line
 
@@ -104,15 +132,16 @@ def as_rows(text: Text, labels: Labels) -> Text:
     )
 
 
-def _value_pattern(label: str, labels: list[str]) -> str:
+def _value_pattern(key: Key, keys: list[Key]) -> str:
     """Finds the label's value, but not that of a longer label that ends the same way."""
 
     def literal(text: str) -> str:
         return "".join(character if character.isalnum() else f"\\x{{{ord(character):x}}}" for character in text)
 
-    nested = any(other.endswith(" " + label) for other in labels)
+    nested = any(other.label.endswith(" " + key.label) for other in keys)
     lead = r"(?:^\s*|[^\w\s]\s*|[0-9]\s+|\s\s|\t)" if nested else r"(?:^|[^\w.])"
-    return rf'{lead}{literal(label)}{_ASSIGN}({_STAMP}|{_NUMBER}|[^\s,;"=:]+)'
+    within = f"{literal(key.lead)}{_ASSIGN}.*?" if key.lead else ""
+    return rf'{within}{lead}{literal(key.label)}{_ASSIGN}({_STAMP}|{_NUMBER}|[^\s,;"=:]+)'
 
 
 def _record_starts(frame: pl.DataFrame, cells: list[pl.Expr]) -> pl.Series:

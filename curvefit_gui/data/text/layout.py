@@ -28,7 +28,9 @@ class Field:
     filled: float = field(default=1.0, compare=False)
     """The share of the sampled rows that have a value."""
     doubt: str | None = field(default=None, compare=False)
-    """A number such as 1,234, if nothing in the sample shows whether its mark is a decimal one."""
+    """A number such as 1,234, if nothing in its column shows whether its mark is a decimal one."""
+    settled: bool = field(default=True, compare=False)
+    """False if neither the separator nor the other columns show it either."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ def infer_layout(lines: list[str], rare_lines: list[str], separator: str, decima
                 mark, doubt = _unproven_mark(numbers[first], usual, separator)
             typical = kinds[first][: len(lines)]
             filled = 1 - (typical.count("e") + typical.count("m")) / len(typical)
-            fields.append(Field(first, stop, kind, (kind == "number" and mark) or ".", unit, filled, doubt))
+            settled = doubt is None or usual == "." or (separator == ";" and usual is None)
+            fields.append(Field(first, stop, kind, (kind == "number" and mark) or ".", unit, filled, doubt, settled))
         first = stop
     return Layout(separator, tuple(fields), cuts, spans)
 
@@ -154,7 +157,7 @@ def _aligned_spans(lines: list[str], rows: list[list[str]]) -> tuple[tuple[int, 
         places = [
             int(np.searchsorted(edges, token.start(), "right"))
             for token in TOKEN.finditer(line)
-            if kind_of(token[0]) == "n"
+            if kind_of(token[0]) in "nq"
         ]
         if len(set(places)) < len(places):
             return ()

@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 
 import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
 from curvefit_gui import limits
-from curvefit_gui.arrays import Indices
+from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.source import LINE_CHARACTERS, Content, Line
 from curvefit_gui.errors import Error
 from curvefit_gui.progress import report
@@ -42,7 +44,9 @@ def guess_encoding(content: Content) -> str:
     stops = range(start + WHOLE_BYTES, min(len(content), start + 2 * WHOLE_BYTES), 2)
     stop = next((stop for stop in stops if content[stop] < 0x40), start + 2 * WHOLE_BYTES)
     candidates = ["utf_8", "utf_16", "cp1252", locale.getencoding()]
-    best = from_bytes(content[start:stop], cp_isolation=candidates, threshold=10).best()
+    matches = from_bytes(content[start:stop], cp_isolation=candidates, threshold=10)
+    # Text in a code page is almost never valid UTF-8 by chance, however plausible both readings look.
+    best = next((match for match in matches if match.encoding == "utf_8"), matches.best())
     if best is None:
         raise Error(f"{_BINARY} If it is text, set its encoding.", "encoding")
     return best.encoding
@@ -79,6 +83,12 @@ class Text:
         if index not in self._offsets:
             self._offsets[index] = np.r_[0, _line_feeds(self.piece(index)) + 1].astype(np.int32)
         return self._offsets[index]
+
+    def empty_lines(self, index: int) -> Mask:
+        """Which lines of a piece hold nothing but their line end."""
+        starts = self.offsets(index)[:-1]
+        firsts = np.frombuffer(self.piece(index), np.uint8)[starts]
+        return (firsts == 10) | ((firsts == 13) & (np.diff(self.offsets(index)) == 2))
 
     def gather(self, index: int, rows: Indices) -> bytes:
         """The given lines of a piece, which are in rising order."""
@@ -210,7 +220,12 @@ def _with_line_feeds(piece: bytes) -> bytes:
     returns = codes == 13
     spare = np.r_[returns[:-1] & (codes[1:] == 10), False]
     spare[:-1] |= returns[:-1] & spare[1:]
-    return np.where(returns, np.uint8(10), codes)[~spare].tobytes()
+    return kept_bytes(codes - np.uint8(3) * returns, ~spare)
+
+
+def kept_bytes(codes: NDArray[np.uint8], keep: Mask) -> bytes:
+    """polars filters bytes several times faster than numpy."""
+    return pl.Series(codes).filter(pl.Series(keep)).to_numpy().tobytes()
 
 
 def _close_quotes(piece: bytes) -> bytes:

@@ -1,13 +1,19 @@
 """Columns that turn out to be something else: settings beside the data, labels, or rows written sideways."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
+from curvefit_gui import limits
 from curvefit_gui.data.draft import DraftColumn
+from curvefit_gui.data.numerals import parse_numbers, unreadable
 from curvefit_gui.data.units import is_unit, split_unit
 
 _SETTINGS_ROWS = 60
+_AXIS_LABEL = re.compile(r"(time|zeit|wavelength)\b", re.IGNORECASE)
+_PART = r"([-+]?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?)([A-Za-z°]{0,3})"
+_PAIR = rf"^\(?{_PART}, ?{_PART}\)?$"
 
 
 def extent(column: DraftColumn) -> int:
@@ -34,19 +40,40 @@ def settings_beside(columns: list[DraftColumn], extents: list[int], rows: int) -
 
 
 def turned(columns: list[DraftColumn]) -> list[DraftColumn] | None:
-    """A few long lines with no header, each perhaps led by its name, are columns written sideways."""
+    """Lines with no header are columns written sideways, if they are few and long or one is named as an axis."""
     named = columns[0].kind == "text" and columns[0].cells is not None
     series = [column.values for column in columns[named:] if column.values is not None]
-    if not series or len(series) < len(columns) - named or len(series) < max(3 * len(series[0]), 4 if named else 20):
+    if not series or len(series) < len(columns) - named or len(series) < (4 if named else 20):
         return None
     if any(column.name or len(column.bad_rows) for column in columns):
         return None
+    if len(series[0]) > limits.COLUMNS:
+        return None
     labels = columns[0].cells().fill_null("").to_list() if named and columns[0].cells else [""] * len(series[0])
+    if len(series) < 3 * len(labels) and sum(bool(_AXIS_LABEL.match(label)) for label in labels) != 1:
+        return None
     pairs = [split_unit(label) for label in labels]
     return [
         DraftColumn(name, "number", values, unit)
         for (name, unit), values in zip(pairs, np.column_stack(series), strict=True)
     ]
+
+
+def without_pairs(columns: list[DraftColumn]) -> list[DraftColumn]:
+    """A column whose cells each hold two numbers, such as `(-3.01dB,-45.0°)`, becomes two."""
+    parted = []
+    for column in columns:
+        cells = column.cells() if column.kind == "text" and column.cells else None
+        if cells is None or not (first := re.match(_PAIR, cells[0] or "")):
+            parted.append(column)
+            continue
+        parts = cells.str.extract_groups(_PAIR).struct.unnest()
+        for group in (1, 3):
+            values = parse_numbers(parts[str(group)], ".")
+            bad = unreadable(cells, values)
+            example = cells[int(bad[0])] if len(bad) else ""
+            parted.append(DraftColumn(column.name, "number", values, first[group + 1] or None, None, bad, example))
+    return parted
 
 
 def named_by_labels(columns: list[DraftColumn]) -> list[DraftColumn] | None:
@@ -65,6 +92,9 @@ def named_by_labels(columns: list[DraftColumn]) -> list[DraftColumn] | None:
         elif words or column.kind == "time" or not named:
             named.append(replace(column, name=" ".join(words).strip(":= ")))
             words = []
+        elif column.unit and named[-1].name:
+            # The same reading in another unit: 21.5°C 70.7°F.
+            named.append(replace(column, name=named[-1].name))
         else:
             return None
     return named if len(named) < len(columns) and not words else None

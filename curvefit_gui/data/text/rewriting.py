@@ -22,9 +22,10 @@ _CHUNK_LINES = 20_000
 def regularise(text: Text, sample: list[str], separator: str | None, decimal: str | None) -> tuple[Text, str]:
     """The text with one separator between its cells and nothing around them, and that separator."""
     written = [line for line in sample if line]
+    spread = written[:: len(written) // 100 * 2 + 1]
 
     def usual(pattern: re.Pattern[str], mark: str) -> bool:
-        return 2 * sum(mark in line and bool(pattern.search(line)) for line in written) > len(written)
+        return 2 * sum(mark in line and bool(pattern.search(line)) for line in spread) > len(spread)
 
     def choose(rewrite: Callable[[str], str]) -> str:
         return separator or choose_separator([rewrite(line) for line in sample], decimal)
@@ -39,7 +40,7 @@ def regularise(text: Text, sample: list[str], separator: str | None, decimal: st
     # A lone minus may mark a missing value, but where a lone plus occurs too, both are signs.
     elif usual(_LOOSE_SIGN, " ") and any("+" in _LOOSE_SIGN.findall(line) for line in written):
         rewrite = partial(_LOOSE_SIGN.sub, r"\1")
-    elif any(not line.strip("0123456789.+-eEdD ") and _GLUED_MINUS.search(line) for line in written):
+    elif any("-" in line and not line.strip("0123456789.+-eEdD ") and _GLUED_MINUS.search(line) for line in written):
         rewrite = partial(_GLUED_MINUS.sub, r"\1 ")
     else:
         return text, choose(str)

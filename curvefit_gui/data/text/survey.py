@@ -101,8 +101,13 @@ class Survey:
         codes = {self._pattern: 0}
         coded = np.zeros(parsed.count + 1, np.int32)
         coded[-1] = -1
-        for first in range(0, len(rows), _CHUNK_LINES):
-            chunk = rows[first : first + _CHUNK_LINES]
+        written = rows
+        if len(rows) > _FEW_LINES:
+            empty = self._text.empty_lines(index)
+            coded[:-1] = empty * np.int32(codes.setdefault("", 1))
+            written = rows[~empty[rows]]
+        for first in range(0, len(written), _CHUNK_LINES):
+            chunk = written[first : first + _CHUNK_LINES]
             found = self._signatures(self._text.gather(index, chunk))
             coded[chunk] = [codes.setdefault(letters, len(codes)) for letters in found]
         spelt = list(codes)
@@ -124,8 +129,8 @@ def _absorb(coded: Indices, spelt: list[str]) -> tuple[Indices, Indices]:
     holes = lone[gaps[coded[lone]]]
     remarks = holes[np.array([bool(letters) for letters in spelt])[coded[holes]]]
     # The first of each kind of row stays, as an example for the layout.
-    merged = np.delete(lone, np.unique(coded[lone], return_index=True)[1])
-    coded[merged[rows[coded[merged]]]] = 0
+    odd_rows = lone[rows[coded[lone]]]
+    coded[np.delete(odd_rows, np.unique(coded[odd_rows], return_index=True)[1])] = 0
     coded[holes] = 0
     return holes, remarks
 
