@@ -46,7 +46,7 @@ def main() -> None:
         probe = build(python, scratch)
         archive = pack()
         try_unpacked(python, archive, probe, scratch / "Prüfstand 7")
-    unpacked = sum(path.lstat().st_size for path in BUNDLE.rglob("*") if not path.is_dir())
+    unpacked = sum({each.st_ino: each.st_size for each in map(Path.lstat, BUNDLE.rglob("*"))}.values())
     print(f"{BUNDLE}: {unpacked / 1e6:.0f} MB\n{archive}: {archive.stat().st_size / 1e6:.0f} MB")
 
 

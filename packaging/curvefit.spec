@@ -35,7 +35,7 @@ analysis = Analysis(
     module_collection_mode={"nptdms": "py"},
 )
 files = trimmed([*analysis.binaries, *analysis.datas])
-write_notices([source for _, source, _ in (*files, *analysis.pure, *analysis.scripts) if source], NOTICES)
+write_notices([source for _, source, kind in (*files, *analysis.pure, *analysis.scripts) if kind != "SYMLINK"], NOTICES)
 files = [stripped(entry, WORK / "stripped") for entry in files]
 modules = PYZ(analysis.pure)
 
@@ -60,5 +60,8 @@ else:
     folder = Path(COLLECT(*commands, files, name="CurveFit").name)
     shutil.copy(NOTICES, folder)
     if sys.platform == "linux":
+        # Here the two commands are the same bytes, so one file serves under both names.
+        (folder / "curvefit-gui").unlink()
+        (folder / "curvefit-gui").hardlink_to(folder / "curvefit")
         shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
         shutil.copy(SVG, folder / "curvefit.svg")

@@ -10,8 +10,9 @@ Entry = tuple[str, str, str]
 """PyInstaller's record of a file: its place in the bundle, its source and its kind."""
 
 _UNUSED = {
-    "": "_tkinter curses ensurepip lib2to3 pip pkg_resources pydoc_data readline setuptools sqlite3 tkinter",
+    "": "_ssl _tkinter contourpy curses pip pkg_resources pydoc_data readline setuptools sqlite3 ssl tkinter",
     "scipy.": "cluster datasets differentiate fftpack integrate interpolate odr signal stats",
+    "scipy.io.": "_fast_matrix_market._fmm_core",
     "PySide6.": "QtDBus QtNetwork QtPrintSupport QtQml QtQuick QtSvgWidgets QtUiTools",
     "pyqtgraph.": "examples flowchart opengl",
     "matplotlib.": "pyplot",
@@ -26,18 +27,18 @@ _QT_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw\.dll|Qt6?(Network|Pdf|Qml|Quick|VirtualKeyboard)"
-    r"|mpl-data/(images|sample_data|plot_directive|fonts/afm|fonts/ttf/DejaVu(Serif|SansMono)[^D]*$)"
+    r"|mpl-data/(images|sample_data|plot_directive|fonts/(afm|pdfcorefonts)|fonts/ttf/DejaVu(Serif|SansMono)[^D]*$)"
     r"|pyqtgraph/icons/peegee|\.pyi$"
 )
-_WITH_SYMBOLS = re.compile(r"_polars_runtime|libpython|lib-dynload/")
-"""Others have few symbols, or were edited by patchelf, after which strip can break a library."""
+_HOST_LIBRARIES = re.compile(r"lib(dbus-1|fontconfig|freetype|gcc_s|glib-2.0|gthread-2.0|stdc\+\+|X11|X11-xcb)\.so")
+"""Every Linux desktop has these, and an older copy would misread its font settings or break its graphics driver."""
 
 
 def is_used(place: str) -> bool:
     place = place.replace("\\", "/")
     if plugin := re.match(r"PySide6/(?:Qt/)?plugins/(.*)", place):
         return bool(_QT_PLUGINS.match(plugin[1]))
-    return not _UNUSED_FILES.search(place)
+    return not (_UNUSED_FILES.search(place) or _HOST_LIBRARIES.match(place))
 
 
 def trimmed(entries: list[Entry]) -> list[Entry]:
@@ -50,26 +51,25 @@ def trimmed(entries: list[Entry]) -> list[Entry]:
 
 def _without_orphans(entries: list[Entry]) -> list[Entry]:
     """Drop the libraries that only a dropped plugin needed, such as GTK's."""
-    libraries = {Path(place).name: source for place, source, kind in entries if kind == "BINARY"}
-    waiting = [
+    libraries = [(Path(place).name, source) for place, source, kind in entries if kind == "BINARY"]
+    waiting = {
         source
         for place, source, kind in entries
         if kind == "EXTENSION" or (kind == "BINARY" and ("/plugins/" in place or place.startswith("libpython")))
-    ]
-    needed = set(waiting)
+    }
+    needed: set[str] = set()
     while waiting:
+        needed |= waiting
         headers = subprocess.check_output(["objdump", "--private-headers", *waiting], text=True)
-        waiting = list(
-            {libraries[name] for name in re.findall(r"NEEDED +(\S+)", headers) if name in libraries} - needed
-        )
-        needed.update(waiting)
+        names = set(re.findall(r"NEEDED +(\S+)", headers))
+        waiting = {source for name, source in libraries if name in names} - needed
     return [entry for entry in entries if entry[2] != "BINARY" or entry[1] in needed]
 
 
 def stripped(entry: Entry, folder: Path) -> Entry:
-    """On Linux, a copy in `folder` without debugging symbols."""
+    """On Linux, a copy in `folder` without debugging symbols. strip breaks the libraries that wheels keep in .libs."""
     place, source, kind = entry
-    if sys.platform != "linux" or kind not in ("BINARY", "EXTENSION") or not _WITH_SYMBOLS.search(place):
+    if sys.platform != "linux" or kind not in ("BINARY", "EXTENSION") or ".libs/" in place:
         return entry
     copy = folder / place
     copy.parent.mkdir(parents=True, exist_ok=True)
