@@ -10,6 +10,7 @@ from time import perf_counter, sleep
 
 from PySide6.QtWidgets import QApplication
 
+from curvefit_gui.blas import one_blas_thread
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.main_window import MainWindow
 
@@ -29,7 +30,9 @@ def main_window() -> Iterator[tuple[MainWindow, Path]]:
         window.bench.saving.confirm_discard = window.document.may_discard = lambda: True
         application.processEvents()
         try:
-            yield window, Path(folder)
+            # As in `curvefit-gui`, where the setting precedes numpy.
+            with one_blas_thread():
+                yield window, Path(folder)
         finally:
             window.close()
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui import progress
+from curvefit_gui.blas import one_blas_thread
 
 T = TypeVar("T")
 
@@ -24,7 +25,7 @@ def map_spans(work: Callable[[slice], T], size: int, activity: str, step: int = 
         progress.report(activity)
         yield from map(work, spans)
         return
-    with ThreadPoolExecutor(THREADS) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
         ahead = [pool.submit(work, span) for span in spans[:THREADS]]
         for done, span in enumerate(spans):
             progress.report(activity, span.start / size)

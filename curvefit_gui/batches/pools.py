@@ -6,13 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from curvefit_gui import progress
+from curvefit_gui.blas import one_blas_thread
 from curvefit_gui.errors import Error
 
 T = TypeVar("T")
@@ -28,14 +27,13 @@ _stop_in_process: Any = None
 
 
 def run_on(executor: Executor, tasks: Sequence[Callable[[], T]]) -> list[T]:
-    with threadpool_limits(1, "blas"):
-        futures = [executor.submit(_run_anywhere, task, os.getpid()) for task in tasks]
+    with one_blas_thread():
+        futures = [executor.submit(_run_anywhere, task) for task in tasks]
         return _gather(futures, lambda done: None)
 
 
-def _run_anywhere(task: Callable[[], T], caller: int) -> T:
-    """With one BLAS thread: several for each worker spin against one another, and take many times as long."""
-    with nullcontext() if os.getpid() == caller else threadpool_limits(1, "blas"):
+def _run_anywhere(task: Callable[[], T]) -> T:
+    with one_blas_thread():
         return task()
 
 
@@ -47,7 +45,7 @@ def run_locally(tasks: Sequence[Callable[[], T]], jobs: int | None = None, may_s
     """
     size, stop = jobs or min(_processors(), MOST_THREADS), threading.Event()
     with ExitStack() as stack:
-        stack.enter_context(threadpool_limits(1, "blas"))
+        stack.enter_context(one_blas_thread())
         threads = stack.enter_context(ThreadPoolExecutor(size, "batch"))
         stack.callback(stop.set)
         futures = [threads.submit(_stoppable, task, stop) for task in tasks]
@@ -121,8 +119,7 @@ def _set_up_process(stop: Any) -> None:
     global _stop_in_process
     _stop_in_process = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.update(OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
-    threadpool_limits(1, "blas")
+    os.environ["POLARS_MAX_THREADS"] = "1"
 
     def follow_parent() -> None:
         if (parent := parent_process()) is not None:
@@ -133,4 +130,4 @@ def _set_up_process(stop: Any) -> None:
 
 
 def _run_in_process(task: Callable[[], T]) -> T:
-    return _stoppable(task, _stop_in_process)
+    return _run_anywhere(partial(_stoppable, task, _stop_in_process))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from curvefit_gui import progress
+from curvefit_gui.blas import prefer_one_thread
 from curvefit_gui.cli import console
 from curvefit_gui.cli.arguments import parser, with_flags
 from curvefit_gui.errors import Error
@@ -45,8 +46,7 @@ def _set_up_process() -> None:
 
         multiprocessing.freeze_support()
     console.tolerate_any_character()
-    # OpenBLAS's idle threads otherwise spin for a tenth of a second at a time, on the cores that parse the file.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    prefer_one_thread()
     # The collector otherwise searches the libraries' objects again and again as they load, and once more at exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from curvefit_gui import __version__
+from curvefit_gui.blas import prefer_one_thread
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
     chosen = parser.parse_args(arguments)
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         parser.exit(2, "There is no display to open the window on. `curvefit fit` works without one.\n")
+    prefer_one_thread()
     return _run(chosen.file, chosen.formula)
 
 

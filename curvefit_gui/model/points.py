@@ -46,6 +46,12 @@ def locate(edges: Floats, values: Floats, exact: bool = True) -> Indices:
     A table over equal cells answers for most values; only those in a cell that holds an edge are searched for.
     Unless `exact`, a cell with just one edge is not searched either: that edge moves down by a sliver.
     """
+    if len(edges) <= 24 and len(values) > 2000:
+        # With few edges, counting those above each value is faster still.
+        found = np.full(len(values), len(edges), np.uint8)
+        for edge in edges:
+            found -= (values < edge).view(np.uint8)
+        return found
     cells = min(max(256 * len(edges), 1024), 65536)
     if len(values) < 2 * cells or len(edges) < 2 or not 0 < edges[-1] - edges[0] < np.inf:
         return np.searchsorted(edges, values, side="right")

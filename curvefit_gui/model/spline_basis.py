@@ -74,7 +74,10 @@ class SplineBasis(Basis):
             local *= offset
             local += coefficients
         out[:] = 0
-        out[self.first[piece] + np.arange(self.degree + 1)[:, None], np.arange(at.size)] = local
+        # Flat positions scatter several times as fast as pairs of indices.
+        flat, places = out.reshape(-1, copy=False), (self.first * at.size)[piece] + np.arange(at.size)
+        for order, values in enumerate(local):
+            flat[order * at.size :][places] = values
 
     def part(self, coefficients: Floats) -> Pieces:
         nearby = coefficients[self.first[:, None] + np.arange(self.degree + 1)]

@@ -110,10 +110,15 @@ def test_quantile_knots_stay_distinct_on_repeated_values():
     assert_allclose(parse_term("spline(x, n=3)").resolve(AT).knots, np.quantile(X, [0.25, 0.5, 0.75]))
 
 
-@given(st.lists(st.floats(-1e6, 1e6), max_size=12, unique=True), st.integers(0, 99))
+@given(
+    st.sampled_from([0, 30]).flatmap(lambda least: st.sets(st.floats(-1e6, 1e6), min_size=least, max_size=40)),
+    st.integers(0, 99),
+)
 def test_locate_is_searchsorted(edges, seed):
-    edges, random = np.sort(edges), np.random.default_rng(seed)
-    values = np.r_[edges, np.nextafter(edges, -np.inf), random.normal(size=7000) * 10.0 ** random.integers(-3, 8, 7000)]
+    edges, random = np.sort(list(edges)), np.random.default_rng(seed)
+    values = np.r_[
+        edges, np.nextafter(edges, -np.inf), random.normal(size=25_000) * 10.0 ** random.integers(-3, 8, 25_000)
+    ]
     assert_array_equal(locate(edges, values), np.searchsorted(edges, values, side="right"))
 
 
