@@ -107,6 +107,8 @@ def _fit(command: _Parser) -> None:
     add("--width", "MM", "a figure's width", dest="export_width", type=float)
     add("--height", "MM", "a figure's height", dest="export_height", type=float)
     add("--dpi", "N", "a figure's resolution", dest="export_dpi", type=int)
+    add("--x-label", "TEXT", "the label of a figure's horizontal axis", dest="export_x_label")
+    add("--y-label", "TEXT", "the label of its vertical axis", dest="export_y_label")
 
 
 def _apply(command: _Parser) -> None:

@@ -104,7 +104,7 @@ class FitPlot:
             self.legend.append((main.plot(ends, ends, color=CURVE, zorder=3)[0], "Perfect prediction"))
         elif view.layout == "rows":
             self._draw_predictions([(measured, residuals) for _, measured, residuals in clouds])
-        label_axes(main, y=self.target.label)
+        label_axes(main, y=self.options.y_label or self.target.label)
         if view.residuals:
             panel = self.panels["residuals"]
             for _, _, residuals in clouds:
@@ -115,7 +115,7 @@ class FitPlot:
                 self.legend.append((lines[0], f"Tolerance ±{rounded(tolerance)}"))
             label_axes(panel, y=f"Residual ({self.target.unit})" if self.target.unit else "Residual")
         lowest = list(self.panels.values())[-1]
-        label_axes(lowest, across, lowest.get_ylabel())
+        label_axes(lowest, self.options.x_label or across, lowest.get_ylabel())
         for panel in list(self.panels.values())[1:]:
             # The lower panels are short, so a unit goes on a line of its own.
             panel.yaxis.label.set(text=panel.get_ylabel().replace(" (", "\n(", 1), fontsize=7.5)

@@ -37,7 +37,7 @@ class Format:
 
 
 _CSV = ("separator", "decimal")
-_FIGURE = ("width", "height", "dpi", "band", "view", "overlays")
+_FIGURE = ("width", "height", "dpi", "x_label", "y_label", "band", "view", "overlays")
 
 FORMATS = (
     Format(

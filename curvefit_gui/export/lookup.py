@@ -1,6 +1,7 @@
 """The smallest table from which linear interpolation gives the curve to within a stated error."""
 
 from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
 from typing import Any
 
 import numpy as np
@@ -29,9 +30,15 @@ class LookupTable:
 
 
 def default_error(fit: Fit) -> float:
-    """0.1% of the curve's range, to one digit."""
+    """0.1% of the curve's range, to one digit; but no more than the fit's tolerance leaves over."""
     values = fit.predict(probes(fit))
-    return float(f"{max(1e-3 * np.ptp(values), 1e-9 * np.abs(values).max()) or 1e-3:.0e}")
+    error = float(f"{max(1e-3 * np.ptp(values), 1e-9 * np.abs(values).max()) or 1e-3:.0e}")
+    if not (tolerance := fit.options.tolerance):
+        return error
+    spare = tolerance - float(np.abs(fit.residuals).max())
+    # A fit that fails by itself leaves nothing over, and its table should add little.
+    rounding_down = Context(prec=2, rounding=ROUND_DOWN)
+    return min(error, float(rounding_down.create_decimal(repr(spare if spare > 0 else tolerance / 10))))
 
 
 def lookup_table(fit: Fit, max_error: float | None = None, precision: str = "double") -> LookupTable:

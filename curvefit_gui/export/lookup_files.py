@@ -10,6 +10,7 @@ from curvefit_gui.export.csv_table import write_rows
 from curvefit_gui.export.languages import CSpeller
 from curvefit_gui.export.lookup import LookupTable, lookup_table
 from curvefit_gui.export.options import ExportOptions
+from curvefit_gui.export.sampling import round_steps
 from curvefit_gui.export.source_text import comment_lines
 from curvefit_gui.export.templates import render
 from curvefit_gui.fitting.fit import Fit
@@ -19,10 +20,14 @@ from curvefit_gui.rounding import rounded
 def table_remark(fit: Fit, table: LookupTable) -> str:
     errors = table.error, table.allowed, float(np.abs(fit.residuals).max())
     found, allowed, own = (provenance.with_unit(rounded(error, 3), fit.curve.output.unit) for error in errors)
-    return (
+    remark = (
         f"{len(table.x):,} points, at most {found} from the curve ({allowed} allowed). "
         f"The curve itself is up to {own} from the fitted rows."
     )
+    if not (tolerance := fit.options.tolerance):
+        return remark
+    verdict = "stay within" if table.error + errors[2] <= tolerance else "can exceed"
+    return f"{remark} Together they {verdict} ±{provenance.with_unit(f'{tolerance:g}', fit.curve.output.unit)}."
 
 
 def write_lookup_csv(fit: Fit, file: BinaryIO, options: ExportOptions) -> str:
@@ -35,7 +40,7 @@ def write_lookup_csv(fit: Fit, file: BinaryIO, options: ExportOptions) -> str:
 
 def write_lookup_c(fit: Fit, file: BinaryIO, options: ExportOptions) -> str:
     table, arguments = lookup_table(fit, options.max_error, options.precision), c_arguments(fit)
-    speller, tested = CSpeller({}, options.precision), np.linspace(table.x[0], table.x[-1], 5)
+    speller, tested = CSpeller({}, options.precision), round_steps(table.x[0], table.x[-1], 5)
     tests = example_calls("lookup", [tested], np.interp(tested, table.x, table.y))
     file.write(
         render(

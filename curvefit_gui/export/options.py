@@ -28,7 +28,7 @@ class ExportOptions:
     precision: str = "double"
     """The C type to compute in."""
     max_error: float | None = None
-    """How far a lookup table may be from the curve, in the measured units. By default, 0.1% of the curve's range."""
+    """How far a lookup table may be from the curve, in the measured units. See `lookup.default_error`."""
     points: int = 500
     """How many rows the curve's CSV has."""
     band: str | None = None
@@ -37,6 +37,9 @@ class ExportOptions:
     height: float = 100
     """Of a figure, in millimetres."""
     dpi: int = 300
+    x_label: str | None = None
+    y_label: str | None = None
+    """Of a figure's axes. By default, the columns' names and units."""
     view: "View | None" = None
     overlays: "tuple[tuple[str, Fit], ...]" = ()
     """Other fits to draw beside this one, each with its name."""
@@ -57,6 +60,9 @@ class ExportOptions:
             value = getattr(self, option)
             if not isinstance(value, Real) or not least <= float(value) <= most:
                 raise Error(f"{option} must be a number from {least:,} to {most:,}, not {value!r}.", option)
+        for option in ("x_label", "y_label"):
+            if not isinstance(value := getattr(self, option), str | None):
+                raise Error(f"{option} must be a text, not {value!r}.", option)
         error = self.max_error
         if error is not None and not (isinstance(error, int | float) and isfinite(error) and error > 0):
             raise Error(f"The largest error must be a number above 0, not {error!r}.", "max_error")

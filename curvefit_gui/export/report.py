@@ -19,7 +19,8 @@ from curvefit_gui.export.templates import render
 from curvefit_gui.expression import spell, spell_number
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.statistics import IN_MEASURED_UNITS, LABELS
+from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.fitting.units import quantity_label, statistic_unit
 from curvefit_gui.rounding import percent, rounded, rounded_to_error
 
 FIGURE_WIDTH = 175
@@ -45,6 +46,7 @@ def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
             left_side=spell(fit.model.response),
             has_parameters=any(entry.expression is None for entry in fit.spelled.entries),
             level=percent(fit.options.level),
+            quantities=[replace(row, basis=quantity_label(fit, row)) for row in fit.quantities],
             statistics=_statistics(fit),
             figure=_embedded(lambda image: write_svg(fit, image, drawn)),
             residuals=_embedded(lambda image: write_residual_figure(fit, image, FIGURE_WIDTH)) if has_noise else None,
@@ -64,7 +66,7 @@ def _embedded(write: Callable[[BinaryIO], None]) -> str:
 def _statistics(fit: Fit) -> list[tuple[str, str]]:
     def shown(key: str, value: float) -> str:
         text = f"{value:,}" if isinstance(value, int) else rounded(value, 8 if key.endswith("r_squared") else 5)
-        return provenance.with_unit(text, fit.curve.output.unit if key in IN_MEASURED_UNITS else None)
+        return provenance.with_unit(text, statistic_unit(fit, key))
 
     return [(LABELS.get(key, key), shown(key, value)) for key, value in fit.statistics.items()]
 

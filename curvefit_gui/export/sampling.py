@@ -1,5 +1,7 @@
 """Places at which to evaluate a curve: to check an export, or to give as examples."""
 
+from math import floor, log10
+
 import numpy as np
 
 from curvefit_gui.arrays import Floats
@@ -18,12 +20,21 @@ def probes(fit: Fit, count: int = 2000) -> Points:
     return Points({only.name: grid}, len(grid))
 
 
+def round_steps(low: float, high: float, count: int) -> Floats:
+    """Both ends, and between them nearly even steps that are short to type."""
+    if not high > low:
+        return np.array([low])
+    places = 2 - floor(log10(high - low))
+    inner = [round(value, places) for value in np.linspace(low, high, count)[1:-1].tolist()]
+    return np.unique(np.clip([low, *inner, high], low, high))
+
+
 def examples(fit: Fit, count: int) -> tuple[Points, Floats]:
     """A few valid inputs and their results: evenly spaced for one input, and else rows of the data."""
     inputs = fit.curve.inputs
     points = fit.rows.points.take(spread_rows(len(fit.rows), count if inputs else 1))
     if len(inputs) == 1:
-        grid = np.unique(np.linspace(inputs[0].low, inputs[0].high, count))
+        grid = round_steps(inputs[0].low, inputs[0].high, count)
         points = Points({inputs[0].name: grid}, len(grid))
     results = fit.predict(points)
     defined = np.flatnonzero(np.isfinite(results))

@@ -16,6 +16,7 @@ from curvefit_gui.export.result_csvs import FittedRows
 from curvefit_gui.export.sheet_rows import LONGEST_TEXT, copy_with_rows
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.fitting.units import quantity_label
 
 SHEET_ROWS = 1_048_575
 """Under the header. More rows continue on further sheets."""
@@ -37,7 +38,10 @@ def write_workbook(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | No
                 if column.kind == "time":
                     sheet.set_column(position, position, 20, dates)
         if fit.quantities:
-            quantities = ((row.term, row.basis, row.value, row.std_error, row.low, row.high) for row in fit.quantities)
+            quantities = (
+                (row.term, quantity_label(fit, row), row.value, row.std_error, row.low, row.high)
+                for row in fit.quantities
+            )
             _sheet(book, "Quantities", [("term", "quantity", *HEADER[2:6]), *quantities], 22)
         if live.pieces:
             _sheet(book, "Pieces", live.pieces, 22)

@@ -17,8 +17,8 @@ from curvefit_gui.fitting import conversion
 from curvefit_gui.fitting.axis import Axis
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.inversion import solve_for_input
+from curvefit_gui.fitting.units import bracketed, with_unit
 from curvefit_gui.gui.canvas.axis import written_moment
-from curvefit_gui.gui.results.units import bracketed, with_unit
 from curvefit_gui.gui.widgets.result_table import Cell
 from curvefit_gui.model.points import Points
 from curvefit_gui.rounding import UNDEFINED, percent, rounded, rounded_to_error

@@ -19,12 +19,14 @@ from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone, described, tooltip_text
+from curvefit_gui.model import Rbf, Spline
 from curvefit_gui.model.call import constant
 from curvefit_gui.project import editing
 from curvefit_gui.project.workspace import NamedModel, Work
 
 JOB = "suggest"
 UNIT_WIDTH = 44
+KNOTS_NAME, SMALLEST_NAME = "Suggested knots", "Smallest model"
 
 
 class SuggestBox(QWidget):
@@ -50,6 +52,8 @@ class SuggestBox(QWidget):
             "Add the suggestion as a new model",
             "Keep the present model and add the suggestion beside it, so that the Compare tab can weigh the two.",
         )
+        self.as_new.clicked.connect(self._keep_choice)
+        self._as_new_chosen = False
         self.tolerance = described(
             ExpressionEdit("tolerance"),
             "Tolerance",
@@ -100,10 +104,15 @@ class SuggestBox(QWidget):
             control.setEnabled(document.is_open)
         if document.work is None or document.table is None:
             return
+        if not self._as_new_chosen:
+            self.as_new.setChecked(_has_own_positions(document.work.named))
         tolerance, target = document.options.tolerance, document.model.target
         self.tolerance.show_value("" if tolerance is None else f"{tolerance:.10g}")
         unit = (document.table.column(target).unit if target in document.table else None) or ""
         self.unit.setText(self.fontMetrics().elidedText(unit, Qt.TextElideMode.ElideRight, UNIT_WIDTH))
+
+    def _keep_choice(self) -> None:
+        self._as_new_chosen = True
 
     def _forget(self) -> None:
         self._about = None
@@ -126,7 +135,7 @@ class SuggestBox(QWidget):
             self.tolerance.revert()
 
     def find_knots(self) -> None:
-        self._start(partial(suggest_knots, along=self.document.view.x), "Suggest knots", "Suggested knots")
+        self._start(partial(suggest_knots, along=self.document.view.x), "Suggest knots", KNOTS_NAME)
 
     def find_smallest(self) -> None:
         self.tolerance.commit()
@@ -134,7 +143,7 @@ class SuggestBox(QWidget):
             return
         if tolerance := self.document.options.tolerance:
             search = partial(smallest_model, tolerance=tolerance, along=self.document.view.x)
-            self._start(search, "Find the smallest model", "Smallest model")
+            self._start(search, "Find the smallest model", SMALLEST_NAME)
         else:
             self._say("Type the largest error that you can accept, then choose Find smallest.", "warning")
             self.tolerance.setFocus()
@@ -172,3 +181,10 @@ class SuggestBox(QWidget):
     def _cancelled(self, kind: str) -> None:
         if kind == JOB:
             self._say("Cancelled. The model is unchanged.", "muted")
+
+
+def _has_own_positions(named: NamedModel) -> bool:
+    """Knots and centres took work to place, so by default a suggestion goes beside them."""
+    terms = [named.model.terms[position] for position in named.model.positions]
+    placed = any(isinstance(term, Rbf) or (isinstance(term, Spline) and term.knots) for term in terms)
+    return placed and not named.name.startswith((KNOTS_NAME, SMALLEST_NAME))

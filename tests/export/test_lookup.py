@@ -87,3 +87,14 @@ def test_a_thermistor_table_compiles_and_stays_monotone(precision, tmp_path):
 def test_what_no_table_can_hold_is_refused(formula, options, named):
     with pytest.raises(cf.Error, match=named):
         lookup_table(fitted(formula), **options)
+
+
+def test_by_default_a_table_keeps_the_fit_within_its_tolerance(tmp_path):
+    x = np.linspace(1, 10, 40)
+    y = 10 * x**2 + 0.01 * np.cos(np.pi * np.arange(40))
+    fit = cf.fit({"x": x, "y": y}, "y ~ poly(x, 2)", tolerance=0.05)
+    table = lookup_table(fit)
+    assert np.abs(np.interp(x, table.x, table.y) - y).max() <= 0.05
+    assert fit.export(tmp_path / "a.csv", format="lookup").endswith("stay within ±0.05.")
+    assert fit.export(tmp_path / "a.csv", format="lookup", max_error=0.05).endswith("can exceed ±0.05.")
+    assert lookup_table(cf.fit({"x": x, "y": y}, "y ~ poly(x, 2)", tolerance=0.005)).allowed == 0.0005

@@ -63,7 +63,8 @@ class ExportDialog(QDialog):
         self.formats.currentRowChanged.connect(self._choose)
         for signal in (self.form.changed, document.fit_changed, document.view_changed, document.overlays_changed):
             signal.connect(self._outdate)
-        self.resize(880, 560)
+        document.opened.connect(self.form.forget_data)
+        self.resize(940, 620)
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
         details = QVBoxLayout()

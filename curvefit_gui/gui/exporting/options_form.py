@@ -33,11 +33,11 @@ class OptionsForm(QWidget):
             {"As in the plot": None} | {kind.capitalize(): kind for kind in BAND_KINDS},
         )
         self.max_error = described(
-            QLineEdit(placeholderText="0.1% of the curve's range"),
+            QLineEdit(placeholderText="automatic"),
             "Largest error",
-            "How far the table may be from the fitted curve. This adds to the fit's own error.",
+            "How far the table may be from the fitted curve. This adds to the fit's own error. Left empty, it is 0.1% "
+            "of the curve's range, or what your tolerance leaves over if that is less.",
         )
-        self.max_error.setMinimumWidth(210)
         self.max_error.textChanged.connect(self.changed)
         self.unit = TextLabel()
         self.numbers = {
@@ -46,6 +46,7 @@ class OptionsForm(QWidget):
             "height": self._number("height", "Height", "The figure's printed height.", " mm"),
             "dpi": self._number("dpi", "Resolution", "Journals ask for 300 dots per inch or more.", " dpi"),
         }
+        self.labels = {"x_label": self._label("Horizontal"), "y_label": self._label("Vertical")}
         size = _side_by_side(self.numbers["width"], TextLabel("×"), self.numbers["height"])
         self._rows: dict[str, tuple[str, QWidget]] = {
             "max_error": ("Largest error", _side_by_side(self.max_error, self.unit)),
@@ -53,12 +54,20 @@ class OptionsForm(QWidget):
             "points": ("Points", self.numbers["points"]),
             "width": ("Size", size),
             "dpi": ("Resolution", self.numbers["dpi"]),
+            "x_label": ("Axis labels", _side_by_side(*self.labels.values())),
             "band": ("Band", self.band),
             "separator": ("Separators", self.marks),
         }
         self._form = QFormLayout(self, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.FieldsStayAtSizeHint)
         self._form.setContentsMargins(0, 0, 0, 0)
-        order: list[QWidget] = [self.max_error, self.precision, *self.numbers.values(), self.band, self.marks]
+        order: list[QWidget] = [
+            self.max_error,
+            self.precision,
+            *self.numbers.values(),
+            *self.labels.values(),
+            self.band,
+            self.marks,
+        ]
         for label, field in self._rows.values():
             self._form.addRow(label, field)
         for first, second in pairwise(order):
@@ -74,6 +83,7 @@ class OptionsForm(QWidget):
         """Raises `Error` if one cannot be used."""
         values = {name: box.value() for name, box in self.numbers.items()} | self.marks.currentData()
         values |= {"precision": self.precision.currentData(), "band": self.band.currentData()}
+        values |= {name: field.text().strip() or None for name, field in self.labels.items()}
         if "max_error" in chosen.options and (text := self.max_error.text().strip()):
             try:
                 values["max_error"] = float(text.replace(",", "."))
@@ -89,6 +99,18 @@ class OptionsForm(QWidget):
             box.addItem(label, value)
         box.currentIndexChanged.connect(self.changed)
         return box
+
+    def _label(self, axis: str) -> QLineEdit:
+        tooltip = "Words for the reader, such as Time (ms). Left empty, it is the column's name and unit."
+        field = described(QLineEdit(placeholderText=f"{axis.lower()}: as in the plot"), f"{axis} axis label", tooltip)
+        field.setMinimumWidth(200)
+        field.textChanged.connect(self.changed)
+        return field
+
+    def forget_data(self) -> None:
+        """Labels and errors describe one set of data, and would mislead on the next."""
+        for field in (self.max_error, *self.labels.values()):
+            field.clear()
 
     def _number(self, option: str, name: str, tooltip: str, suffix: str) -> QSpinBox:
         box = described(QSpinBox(suffix=suffix), name, tooltip)

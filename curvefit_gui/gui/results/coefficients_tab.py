@@ -1,24 +1,33 @@
-"""The coefficients, and beside them what users read off the terms: peaks, cycles and free knots."""
+"""The coefficients, and below them what users read off the terms: peaks, cycles and free knots."""
 
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QToolButton, QVBoxLayout
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout
 
 from curvefit_gui.export.cells import Value, tab_separated
-from curvefit_gui.fitting.coefficients import Coefficient
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.units import quantity_label
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.results.estimate_cells import coefficient_cells, quantity_grid
 from curvefit_gui.gui.results.hold_editor import HoldEditor, can_hold, set_hold
 from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
-from curvefit_gui.gui.results.units import quantity_unit, with_unit
-from curvefit_gui.gui.widgets.labels import Message
-from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
-from curvefit_gui.palette import term_colour
-from curvefit_gui.rounding import UNDEFINED, percent, rounded, rounded_to_error
+from curvefit_gui.gui.widgets.labels import Message, described
+from curvefit_gui.gui.widgets.result_table import ResultTable
+from curvefit_gui.rounding import percent
 
-WIDE = 1100
+QUANTITIES_SHARE = 0.58
+"""The most of the tab's height that the peaks and harmonics take."""
+
+
+class _Quantities(ResultTable):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A cell holds a value and its error, so the tab copies them into columns of their own.
+        if event.matches(QKeySequence.StandardKey.Copy):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
 
 class CoefficientsTab(ResultTab):
@@ -32,11 +41,12 @@ class CoefficientsTab(ResultTab):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._show_menu)
         self.table.doubleClicked.connect(self._edit_hold)
-        self.quantities = ResultTable("Quantities", "Read off the fitted terms, with their errors carried through.")
-        self.quantities.hide()
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.addWidget(self.table)
-        self.splitter.addWidget(self.quantities)
+        self.quantities = _Quantities("Quantities", "Read off the fitted terms, with their errors carried through.")
+        self.intervals = described(
+            QCheckBox("Intervals"), "Show intervals", "Show each peak, harmonic or knot as an interval, not ± an error."
+        )
+        self.intervals.toggled.connect(self._show_quantities)
+        self._show_quantities()
         self.editor = HoldEditor(document)
         self.editor.finished.connect(self.table.setFocus)
         self.copy_button = button("Copy", "Copy every row with all its digits, ready for a spreadsheet.", self._copy)
@@ -48,11 +58,15 @@ class CoefficientsTab(ResultTab):
 
         tables, buttons, layout = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
         tables.addWidget(self.warning)
-        tables.addWidget(self.splitter, 1)
+        tables.addWidget(self.table, 1)
         tables.addWidget(self.editor)
+        tables.addWidget(self.quantities)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.quantities.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         for each in (self.copy_button, self.export_button, self.hold_button):
             buttons.addWidget(each)
         buttons.addStretch()
+        buttons.addWidget(self.intervals)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         layout.setSpacing(MARGIN)
         layout.addLayout(tables, 1)
@@ -78,24 +92,22 @@ class CoefficientsTab(ResultTab):
 
     def _show_fit(self, fit: Fit | None) -> None:
         level = percent(fit.options.level if fit else 0.95)
-        headers = ["Value", "Std. error", f"{level} low", f"{level} high", ""]
-        quantities = (
-            [_cells(row, with_unit(row.basis, quantity_unit(fit, row))) for row in fit.quantities] if fit else []
-        )
         chosen = self.table.currentIndex().row()
         self.table.show_rows(
-            ["Basis", *headers],
-            [_cells(row, row.basis) for row in fit.coefficients] if fit else [],
-            widest=110 if quantities else 340,
+            ["Basis", "Value", "Std. error", f"{level} low", f"{level} high", ""],
+            [coefficient_cells(row) for row in fit.coefficients] if fit else [],
+            widest=340,
         )
         self.table.selectionModel().setCurrentIndex(
             self.table.cells.index(chosen, 0), self.table.selectionModel().SelectionFlag.NoUpdate
         )
-        self.quantities.show_rows(["Quantity", *headers[:-1]], [row[:-1] for row in quantities])
-        if quantities and self.quantities.isHidden():
-            self.quantities.show()
-            self.splitter.setSizes([550, 450] if self.width() < WIDE else [500, 500])
-        self.quantities.setVisible(bool(quantities))
+        self._show_quantities()
+
+    def _show_quantities(self) -> None:
+        headers, rows = quantity_grid(self._shown, self.intervals.isChecked()) if self._shown else ([], [])
+        self.quantities.show_rows(headers, rows)
+        self.quantities.setVisible(bool(rows))
+        self.intervals.setVisible(bool(rows))
         self._fit_quantities()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -103,13 +115,13 @@ class CoefficientsTab(ResultTab):
         self._fit_quantities()
 
     def _fit_quantities(self) -> None:
-        """In a narrow window their intervals are left to the tooltips and to Copy."""
-        for column in (3, 4):
-            self.quantities.setColumnHidden(column, self.width() < WIDE)
+        self.quantities.setMaximumHeight(self.quantities.height_within(round(QUANTITIES_SHARE * self.height())))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.table.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
             self._edit_hold()
+        elif self.quantities.hasFocus() and event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
         else:
             super().keyPressEvent(event)
 
@@ -147,14 +159,15 @@ class CoefficientsTab(ResultTab):
     def _copy(self) -> None:
         if (fit := self.document.current_fit) is None:
             return
-        rows: list[list[Value]] = []
-        for table, found in ((self.table, fit.coefficients), (self.quantities, fit.quantities)):
-            if found:
-                rows += [[]] * bool(rows) + [["Term", *table.cells.headers[:5]]]
-                rows += [
-                    [row.term, cells[0].text, row.value, row.std_error, row.low, row.high]
-                    for row, cells in zip(found, table.cells.rows, strict=True)
-                ]
+        headers = self.table.cells.headers[1:5]
+        rows: list[list[Value]] = [["Term", "Basis", *headers]]
+        rows += [[row.term, row.basis, row.value, row.std_error, row.low, row.high] for row in fit.coefficients]
+        if fit.quantities:
+            rows += [[], ["Term", "Quantity", *headers]]
+            rows += [
+                [row.term, quantity_label(fit, row), row.value, row.std_error, row.low, row.high]
+                for row in fit.quantities
+            ]
         QGuiApplication.clipboard().setText(tab_separated(rows))
         self.document.announced.emit("Copied the coefficients, with every digit.")
 
@@ -164,24 +177,3 @@ def _doubt(fit: Fit) -> str | None:
         return None
     cause = "the data cannot separate some parameters" if fit.converged else "the search did not converge"
     return f"⚠ Do not rely on these values: {cause}. The Notices tab says more."
-
-
-def zero_mark(row: Coefficient) -> Cell:
-    meaning = "The interval includes zero: the data does not show that this is needed."
-    return Cell("○ includes 0", tooltip=meaning) if row.includes_zero else Cell("")
-
-
-def _cells(row: Coefficient, name: str) -> list[Cell]:
-    numbers = (row.std_error, row.low, row.high)
-    texts = [rounded_to_error(number, row.std_error) for number in numbers]
-    value = rounded(row.value, 7) if row.held else rounded_to_error(row.value, row.std_error)
-    if row.held:
-        texts, mark = [UNDEFINED] * 3, Cell("held", tooltip="Set by you, not fitted.")
-    else:
-        mark = zero_mark(row)
-    return [
-        Cell(name, swatch=term_colour(row.term_index), tooltip=f"{name}\nTerm: {row.term}"),
-        Cell(value, row.value, tooltip=repr(row.value) + ("" if row.held else f"\nInterval: {texts[1]} to {texts[2]}")),
-        *(Cell(text, number) for text, number in zip(texts, numbers, strict=True)),
-        mark,
-    ]

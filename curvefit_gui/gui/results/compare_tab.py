@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.comparison import Comparison, compare
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.units import measured_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.model_fits import ModelFits
 from curvefit_gui.gui.results.statistics_tab import statistic_text
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
-from curvefit_gui.gui.results.units import measured_unit
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable

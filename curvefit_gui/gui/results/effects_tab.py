@@ -12,7 +12,7 @@ from curvefit_gui.fitting.coefficients import Coefficient
 from curvefit_gui.fitting.diagnostics import standardised_coefficients
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.results.coefficients_tab import zero_mark
+from curvefit_gui.gui.results.estimate_cells import basis_cell, zero_mark
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel
@@ -99,7 +99,7 @@ def _effects(fit: Fit) -> tuple[float, tuple[Coefficient, ...]]:
 
 def _cells(row: Coefficient) -> list[Cell]:
     return [
-        Cell(row.basis, swatch=term_colour(row.term_index), tooltip=f"{row.basis}\nTerm: {row.term}"),
+        basis_cell(row),
         *(
             Cell(rounded_to_error(value, row.std_error or abs(value) / 100), value)
             for value in (row.value, row.low, row.high)

@@ -12,10 +12,10 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import spell
 from curvefit_gui.fitting.diagnostics import Diagnostics, diagnose
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.units import input_label, measured_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.small_plot import SmallPlot
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
-from curvefit_gui.gui.results.units import input_label, measured_unit, with_unit
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described, tooltip_text
 from curvefit_gui.rounding import rounded

@@ -9,9 +9,9 @@ from curvefit_gui.export.cells import Value, tab_separated
 from curvefit_gui.fitting.comparison import validation_method
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.fitting.units import measured_unit, statistic_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
-from curvefit_gui.gui.results.units import measured_unit, statistic_unit, with_unit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 from curvefit_gui.rounding import rounded

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QProgressBar, QSiz
 from curvefit_gui.fitting.comparison import Score
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.sweep import KINDS, PENALTIES, Setting, Sweep, settings, sweep
+from curvefit_gui.fitting.units import measured_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.sweep_plot import SweepPlot, curve_colours
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
-from curvefit_gui.gui.results.units import measured_unit, with_unit
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described, tooltip_text
 from curvefit_gui.rounding import rounded

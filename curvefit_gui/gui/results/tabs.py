@@ -28,6 +28,8 @@ class ResultTabs(QTabWidget):
         super().__init__()
         self.document = document
         self.setDocumentMode(True)
+        # The panel grows upwards for plots. Titles on its top edge would jump away from the pointer.
+        self.setTabPosition(QTabWidget.TabPosition.South)
         self.setAccessibleName("Results")
         self.tabBar().setAccessibleName("Result tabs")
         self.coefficients, self.statistics = CoefficientsTab(document), StatisticsTab(document)

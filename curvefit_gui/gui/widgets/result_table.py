@@ -23,6 +23,8 @@ class Cell:
     colour: str | None = None
     swatch: str | None = None
     tooltip: str | None = None
+    in_full: str | None = None
+    """What is copied instead of a shortened text."""
 
 
 class _Cells(QAbstractTableModel):
@@ -84,13 +86,21 @@ class ResultTable(QTableView):
             width = max(measure(longest.text) + (22 if longest.swatch else 0), measure(header)) + 22
             self.setColumnWidth(column, min(width, widest))
 
+    def height_within(self, most: int) -> int:
+        """The height that shows every row, or else as many whole rows as fit in `most`."""
+        row = self.verticalHeader().defaultSectionSize()
+        around = self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
+        if self.horizontalHeader().length() > self.viewport().width():
+            around += self.horizontalScrollBar().sizeHint().height()
+        return around + row * min(len(self.cells.rows), max((most - around) // row, 1))
+
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())
 
     def copy(self) -> None:
         """The selected rows, or all, with their headers and every digit, ready for a spreadsheet."""
         rows = [self.cells.rows[row] for row in self.selected_rows()] or self.cells.rows
-        values = [[cell.text if cell.number is None else cell.number for cell in row] for row in rows]
+        values = [[cell.in_full or cell.text if cell.number is None else cell.number for cell in row] for row in rows]
         QGuiApplication.clipboard().setText(tab_separated([list(self.cells.headers), *values]))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

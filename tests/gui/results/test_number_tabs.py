@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QMenu
 
 from curvefit_gui.fitting.statistics import LABELS
+from curvefit_gui.gui.results.estimate_cells import shortened
 from curvefit_gui.gui.results.statistics_tab import MEANINGS
 from curvefit_gui.model import parse_formula
 from tests.gui.driving import open_columns, settle, wave
@@ -97,12 +98,49 @@ def test_peaks_are_listed_with_units(qtbot, document, tabs, line):
     document.set_model(parse_formula("y ~ rbf(x, centers=[0.5], width=0.3)"), "Peak")
     settle(qtbot, document)
     assert tabs.coefficients.quantities.isVisible()
-    assert texts(tabs.coefficients.quantities, 0) == [
-        "peak 1 centre (s)",
-        "peak 1 height (V)",
-        "peak 1 FWHM (s)",
-        "peak 1 area (V·s)",
-    ]
+    cells = tabs.coefficients.quantities.cells
+    assert cells.headers == ["± std. error", "Centre (s)", "Height (V)", "FWHM (s)", "Area (V·s)"]
+    assert [cell.text for cell in cells.rows[0]][:2] == ["Peak 1", "0.5 (fixed)"]
+    tabs.coefficients.quantities.setFocus()
+    qtbot.keyClick(tabs.coefficients.quantities, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    area = document.fit.quantities[-1]
+    name, *numbers = QGuiApplication.clipboard().text().splitlines()[-1].split("\t")[1:]
+    assert (name, *map(float, numbers)) == ("peak 1 area (V·s)", area.value, area.std_error, area.low, area.high)
+
+
+@pytest.mark.parametrize(
+    ("term", "rows", "headers"),
+    [
+        ("rbf(x, n=6, width=0.3)", [], []),
+        ("spline(x, knots=[0.3, 0.6], free=True)", ["Knot 1", "Knot 2"], ["Position"]),
+        ("fourier(x, period=0.8, harmonics=2, free=True)", ["Harmonic 1", "Harmonic 2"], ["Period", "Amplitude"]),
+    ],
+)
+def test_quantities_take_one_row_for_each_feature(qtbot, document, tabs, tmp_path, term, rows, headers):
+    open_columns(qtbot, document, tmp_path, f"y ~ {term}", **wave())
+    table = tabs.coefficients.quantities
+    assert (texts(table, 0), table.cells.headers[1:3], table.isVisible()) == (rows, headers, bool(rows))
+
+
+@pytest.mark.parametrize(
+    ("basis", "shown"),
+    [
+        ("max(x - 14.733333333333334, 0)^3", "max(x - 14.7333…, 0)^3"),
+        ("(t - 1700000123.4567891)^2", "(t - 1700000123.45…)^2"),
+        ("x/0.00012345678901 + 1.2345678901e-09", "x/0.000123456… + 1.23456…e-09"),
+        ("`probe 1.23456789012` - 273.15", "`probe 1.23456789012` - 273.15"),
+    ],
+)
+def test_long_numbers_in_a_basis_are_cut(basis, shown):
+    assert shortened(basis) == shown
+
+
+def test_a_cut_basis_is_copied_whole(qtbot, document, tabs, line):
+    document.set_model(parse_formula("y ~ spline(x, knots=[0.123456789012], degree=1)"), "Spline")
+    settle(qtbot, document)
+    assert texts(tabs.coefficients.table, 0)[-1] == "max(x - 0.123456…, 0)"
+    qtbot.keyClick(tabs.coefficients.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert "max(x - 0.123456789012, 0)" in QGuiApplication.clipboard().text()
 
 
 def test_an_unsound_fit_is_flagged(qtbot, document, tabs, line):

@@ -41,6 +41,10 @@ def quantity_unit(fit: Fit, quantity: Coefficient) -> str | None:
     return f"{bracketed(up)}·{bracketed(across)}" if "area" in words and up and across else None
 
 
+def quantity_label(fit: Fit, quantity: Coefficient) -> str:
+    return with_unit(quantity.basis, quantity_unit(fit, quantity))
+
+
 def _column_unit(fit: Fit, name: str) -> str | None:
     column = fit.table.column(name)
     return "s" if column.kind == "time" else column.unit
