@@ -5,6 +5,9 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":
+    # Offscreen, Qt does not ask Windows for its fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"]) / "Fonts"))
 # Idle BLAS threads otherwise spin, and parallel test processes slow one another many times over.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 

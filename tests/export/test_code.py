@@ -48,12 +48,14 @@ def test_python_takes_dates_and_both_state_the_origin(tmp_path):
     fit = fitted("y ~ days(t)")
     predict, _ = functions(fit, tmp_path)
     assert_allclose(predict(t=DATA["t"][:5]), fit.predict(DATA)[:5])
-    assert all(f"seconds since {DATA['t'].min()}" in (tmp_path / name).read_text() for name in ("curve.py", "curve.c"))
+    assert all(
+        f"seconds since {DATA['t'].min()}" in (tmp_path / name).read_text("utf-8") for name in ("curve.py", "curve.c")
+    )
 
 
 def test_the_test_values_in_c_are_right(tmp_path):
     _, predict = functions(fitted("y ~ poly(stamp, 5)"), tmp_path)
-    x, y = np.array(re.findall(r"predict\((\S+)\) = (\S+)", (tmp_path / "curve.c").read_text()), float).T
+    x, y = np.array(re.findall(r"predict\((\S+)\) = (\S+)", (tmp_path / "curve.c").read_text("utf-8")), float).T
     assert_allclose(predict(x), y, rtol=1e-12)
 
 
