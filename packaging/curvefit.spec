@@ -15,7 +15,7 @@ sys.path.append(str(HERE))
 
 from icons import write_icons  # noqa: E402
 from notices import write_notices  # noqa: E402
-from trimming import UNUSED_MODULES, stripped, trimmed  # noqa: E402
+from trimming import UNUSED_MODULES, link_twins, stripped, trimmed  # noqa: E402
 
 from curvefit_gui import __version__  # noqa: E402
 
@@ -60,8 +60,6 @@ else:
     folder = Path(COLLECT(*commands, files, name="CurveFit").name)
     shutil.copy(NOTICES, folder)
     if sys.platform == "linux":
-        # Here the two commands are the same bytes, so one file serves under both names.
-        (folder / "curvefit-gui").unlink()
-        (folder / "curvefit-gui").hardlink_to(folder / "curvefit")
+        link_twins(folder)
         shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
         shutil.copy(SVG, folder / "curvefit.svg")

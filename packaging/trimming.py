@@ -1,5 +1,6 @@
 """What the bundle leaves out, of all that PyInstaller would collect."""
 
+import hashlib
 import re
 import shutil
 import subprocess
@@ -30,8 +31,11 @@ _UNUSED_FILES = re.compile(
     r"|mpl-data/(images|sample_data|plot_directive|fonts/(afm|pdfcorefonts)|fonts/ttf/DejaVu(Serif|SansMono)[^D]*$)"
     r"|pyqtgraph/icons/peegee|\.pyi$"
 )
-_HOST_LIBRARIES = re.compile(r"lib(dbus-1|fontconfig|freetype|gcc_s|glib-2.0|gthread-2.0|stdc\+\+|X11|X11-xcb)\.so")
-"""Every Linux desktop has these, and an older copy would misread its font settings or break its graphics driver."""
+_HOST_LIBRARIES = re.compile(
+    r"lib(crypto|dbus-1|fontconfig|freetype|gcc_s|glib-2.0|gthread-2.0|stdc\+\+|X11(-xcb)?)\.so"
+)
+"""Every Linux desktop has these, and an older copy would misread its font settings or break its graphics driver.
+Where libcrypto is of another version, Python hashes with its own code."""
 
 
 def is_used(place: str) -> bool:
@@ -75,3 +79,14 @@ def stripped(entry: Entry, folder: Path) -> Entry:
     copy.parent.mkdir(parents=True, exist_ok=True)
     subprocess.run(["strip", "--strip-unneeded", shutil.copyfile(source, copy)], check=True)
     return place, str(copy), kind
+
+
+def link_twins(folder: Path) -> None:
+    """Store equal programs and libraries once: the two commands, and the Fortran runtime of numpy and scipy."""
+    first: dict[bytes, Path] = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not path.is_symlink() and path.stat().st_size > 100_000:
+            twin = first.setdefault(hashlib.sha256(path.read_bytes()).digest(), path)
+            if twin != path:
+                path.unlink()
+                path.hardlink_to(twin)
