@@ -1,11 +1,7 @@
 """A step of a drag in the whole window, from the mouse event to the paint, and the longest stall. Simulated data."""
 
-import os
 import sys
-from collections.abc import Callable
 from statistics import median
-from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,10 +11,10 @@ from PySide6.QtWidgets import QApplication
 from scipy.interpolate import make_lsq_spline
 
 from benchmarks.timing import duration, header, row, seconds
+from benchmarks.windows import longest_stall, main_window
 from curvefit_gui.arrays import Floats
 from curvefit_gui.data.table import Column, Table
 from curvefit_gui.gui.canvas import Canvas
-from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.main_window import MainWindow
 from curvefit_gui.model import parse_formula
 from curvefit_gui.project import editing
@@ -32,19 +28,6 @@ def readings(rows: int) -> tuple[Floats, Floats]:
     random = np.random.default_rng(0)
     x = random.uniform(0, 1, rows)
     return x, np.sin(14 * x) / np.exp(2 * x) + 0.1 * random.normal(size=rows)
-
-
-def longest_stall(document: Document, *actions: Callable[[], object]) -> float:
-    """The longest time for which the window could not answer, from the first action until all work has ended."""
-    pending, longest = list(actions), 0.0
-    while pending or document.jobs.busy:
-        start = perf_counter()
-        if pending:
-            pending.pop(0)()
-        QApplication.processEvents()
-        sleep(0.002)
-        longest = max(longest, perf_counter() - start - 0.002)
-    return longest
 
 
 def drag_frames(canvas: Canvas) -> list[float]:
@@ -66,17 +49,12 @@ def drag_frames(canvas: Canvas) -> list[float]:
     return frames
 
 
-def measure(rows: int) -> tuple[float, float, float, float, float]:
+def measure(window: MainWindow, rows: int) -> tuple[float, float, float, float, float]:
     """(Median frame, slowest frame, median frame with the ensemble too, stall in loading, stall in zooming.)"""
     x, y = readings(rows)
     table, model = Table((Column("x", x), Column("y", y))), parse_formula(f"y ~ spline(x, knots={KNOTS})")
-    window = MainWindow()
-    window.showNormal()
-    window.resize(1366, 768)
     document, canvas = window.document, window.bench.canvas
-    # The window loads its libraries and lays itself out once, whatever the number of rows.
-    longest_stall(document, lambda: document.open_text("a,b\n1,2\n2,3\n3,5"))
-    document.undo_stack.setClean()
+    document.set_view(contributions=False, ensemble=False)
     loading = longest_stall(
         document, lambda: document.open_workspace(lambda: editing.with_model(editing.begin(table), model), "simulated")
     )
@@ -85,8 +63,6 @@ def measure(rows: int) -> tuple[float, float, float, float, float]:
     longest_stall(document, lambda: document.set_view(ensemble=True))
     with_ensemble = median(drag_frames(canvas))
     zooming = longest_stall(document, *[lambda: QTest.keyClick(canvas.plot, Qt.Key.Key_Plus)] * 25)
-    document.undo_stack.setClean()
-    window.close()
     return median(frames), max(frames), with_ensemble, loading, zooming
 
 
@@ -112,26 +88,21 @@ def plain_frame(rows: int) -> float:
     return median(frames[1:])
 
 
-def main(sizes: list[int]) -> None:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    application = QApplication([])
-    application.setStyle("Fusion")
+def report(window: MainWindow, sizes: list[int]) -> None:
     # Once, unreported: libraries load on first use.
-    measure(sizes[0])
+    measure(window, sizes[0])
     header("Rows", "Drag frame", "Slowest", "Against the first row", "With ensemble", "Stall, load", "Stall, zoom")
     frames = {}
     for rows in sizes:
-        frames[rows], slowest, *others = measure(rows)
+        frames[rows], slowest, *others = measure(window, rows)
         ratio = f"{frames[rows] / frames[sizes[0]]:.2f}x"
         row(f"{rows:,}", duration(frames[rows]), duration(slowest), ratio, *map(duration, others))
     if 10**6 in frames:
         plain = plain_frame(10**6)
         header("Rows", "Drag frame", "scipy and a pyqtgraph scatter", "Ratio")
         row("1,000,000", duration(frames[10**6]), duration(plain), f"{plain / frames[10**6]:.0f}x")
-    application.quit()
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home:
-        os.environ["CURVEFIT_HOME"] = home
-        main([int(float(size)) for size in sys.argv[1:]] or [10**3, 10**6, 10**7])
+    with main_window() as (window, _):
+        report(window, [int(float(size)) for size in sys.argv[1:]] or [10**3, 10**6, 10**7])

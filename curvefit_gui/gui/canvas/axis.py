@@ -36,10 +36,10 @@ class Axis(pg.DateAxisItem):
         epoch = None if origin is None or scale.log else float((origin - EPOCH) / SECOND)
         dated = epoch is not None and DATES[0] < epoch + scale.low and epoch + scale.high < DATES[1]
         self._scale, self._epoch = scale, epoch if dated and scale.high - scale.low > 0.005 else None
-        if origin is not None:
-            # Ticks within a day name no date, and those within a year no year.
-            start = written_moment(origin, scale.low, 60) if self._epoch is not None else None
-            title += f", from {start}" if start else f", seconds from {written_moment(origin, 0, 1)}"
+        if self._epoch is not None:
+            title += f", {_period(self._epoch + scale.low, self._epoch + scale.high)}"
+        elif origin is not None:
+            title += f", seconds from {written_moment(origin, 0, 1)}"
         if wanted[3:] != self._shown[3:]:
             self.setPen(pg.mkPen(None))
             self.setTickPen(QColor(theme.colours.border))
@@ -78,6 +78,8 @@ class Axis(pg.DateAxisItem):
         step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= 0.75 * rough)
         while floor(scale.high / step) - ceil(scale.low / step) < 1:
             step /= 2.5 if f"{step:e}".startswith("5") else 2
+        while step * size < (scale.high - scale.low) * min(self.fontMetrics.height(), size):
+            step *= 2.5 if f"{step:e}".startswith("2") else 2
         ticks = np.arange(ceil(scale.low / step), floor(scale.high / step) + 1) * step
         return [(step, self._placed(ticks).tolist())]
 
@@ -89,6 +91,14 @@ class Axis(pg.DateAxisItem):
             return list(super().tickStrings(values, scale, spacing))
         numbers = [10.0**value for value in values] if self._scale.log else values
         return [written_number(number, spacing or number) for number in numbers]
+
+
+def _period(start: float, end: float) -> str:
+    """What the ticks leave out: the day when they are hours, and the year when they are days."""
+    first, last = ((EPOCH + round(moment) * SECOND).item() for moment in (start, end))
+    if first.date() == last.date():
+        return f"on {first.day} {first:%b %Y}"
+    return f"in {first.year}" if first.year == last.year else f"{first.year} to {last.year}"
 
 
 def written_number(value: float, step: float) -> str:

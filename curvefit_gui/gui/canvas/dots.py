@@ -27,6 +27,7 @@ def kind_colour(kind: str, colours: Colours) -> str:
     return own[KINDS.index(kind)]
 
 
+@np.errstate(all="ignore")
 def paint_marks(painter: QPainter, frame: Frame, marks: Marks, rise: Rise | None, size: float) -> None:
     if isinstance(marks, Density):
         _paint_density(painter, frame, marks, rise)

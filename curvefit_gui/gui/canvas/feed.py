@@ -5,6 +5,7 @@ from functools import partial
 from time import thread_time
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from curvefit_gui.errors import Error
@@ -197,7 +198,8 @@ class Feed(QObject):
         if self._rise is None or self._rise[0] is not of or self._rise[1] is not shown:
             known = curves.trace if curves.order.fit is of and curves.x is shown.x else None
             before = known.curve if known else of.predict(along(of, curves.order.request.input, shown.x))
-            self._rise = of, shown, (shown.x, before - shown.curve)
+            with np.errstate(all="ignore"):
+                self._rise = of, shown, (shown.x, before - shown.curve)
         return self._rise[2]
 
 

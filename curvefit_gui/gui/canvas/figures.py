@@ -76,6 +76,7 @@ class Humps:
     """(functions, points)."""
     colour: str
     filled: bool
+    opacity: float
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, lines, zero = _pixels(frame.x, self.x), _pixels(frame.y, self.y), float(_pixels(frame.y, np.zeros(())))
@@ -83,17 +84,17 @@ class Humps:
         if len(lines) > MOST_BOLD_HUMPS:
             line, at = np.nonzero(away[:, 1:] | away[:, :-1])
             if len(line) < MOST_SEGMENTS:
-                painter.setPen(QPen(QColor(self.colour), 0))
+                painter.setPen(QPen(tinted(self.colour, self.opacity), 0))
                 strokes.paint_segments(painter, x[at], lines[line, at], x[at + 1], lines[line, at + 1])
             else:
-                Lines(self.x, self.y, self.colour, 0).paint(painter, frame)
+                Lines(self.x, self.y, self.colour, 0, self.opacity).paint(painter, frame)
             return
         if strokes.travel(lines, frame_rect(frame)) > strokes.WAVY_PIXELS / 2:
-            Lines(self.x, self.y, self.colour, 0).paint(painter, frame)
+            Lines(self.x, self.y, self.colour, 0, self.opacity).paint(painter, frame)
             return
         firsts, lasts = np.maximum(away.argmax(axis=1) - 1, 0), len(x) - away[:, ::-1].argmax(axis=1) + 1
         needed = strokes.bends(x, lines)
-        painter.setPen(QPen(QColor(self.colour), 1))
+        painter.setPen(QPen(tinted(self.colour, self.opacity), 1))
         for each in np.flatnonzero(away.any(axis=1)):
             part = slice(firsts[each], lasts[each])
             kept = needed[each, part]

@@ -27,6 +27,7 @@ class Density:
         rows = len(self.shades)
         return sliding_window_view(np.pad(self.shades.T, ((0, 0), (rows, rows))), rows, axis=1)
 
+    @np.errstate(all="ignore")
     def raised(self, x: Floats, rise: Floats) -> NDArray[np.uint8]:
         """`shades` with the points at `x` higher by `rise`. Whole columns move, so the number of rows is no matter."""
         (rows, columns), across, up = self.shades.shape, self.frame.x, self.frame.y
@@ -66,12 +67,17 @@ def marks_in(cloud: Cloud, frame: Frame, pixel_ratio: float) -> Marks:
 
 
 def _shaded(cloud: tuple[Series, ...], counts: list[NDArray[np.intp]], pixel_ratio: float) -> NDArray[np.uint8]:
-    shades = np.zeros(counts[0].shape, np.uint8)
+    shades, fitted = np.zeros(counts[0].shape, np.uint8), np.zeros(counts[0].shape, np.float32)
     for series, count in zip(cloud, counts, strict=True):
         spread = _spread(count.astype(np.float32), round(3 * pixel_ratio))
         level = np.sqrt(spread) - 1
         level *= (SHADES - 1) / max(float(level.max()), 1.5)
         filled = spread > 0
+        if series.kind == "fitted":
+            fitted = spread
+        elif series.kind == "test":
+            # Where the two sets are mixed, each gets its share of the pixels.
+            filled &= np.random.default_rng(0).random(spread.shape) * (spread + fitted) <= spread
         shades[filled] = 1 + SHADES * KINDS.index(series.kind) + level[filled].astype(np.uint8)
     return shades
 

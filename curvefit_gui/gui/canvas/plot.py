@@ -72,10 +72,10 @@ class Plot(pg.GraphicsView):
         line = self.fontMetrics().height()
         top, foot = line + 6 if legend else 8, 2 * line + 12
         room = max(self.height() - top - foot - PANE_GAP * (len(rulers) - 1), 10 * len(rulers))
-        lower = round(room / (3.2 + len(rulers)))
+        shares = {pane: {self.main: 4.0, self.contributions: 1.5}.get(pane, 1.0) for pane in rulers}
         scales, at = {}, top
         for pane, ruler in rulers.items():
-            height = room - lower * (len(rulers) - 1) if pane is self.main else lower
+            height = max(round(room * shares[pane] / sum(shares.values())), 1)
             scales[pane] = Scale(*ruler.span, ruler.log, at + height, at)
             pane.y_axis.show_scale(scales[pane], ruler.title, ruler.origin)
             at += height + PANE_GAP

@@ -191,8 +191,9 @@ class Presenter(QObject):
             figures.append(Lines(shown.x, shown.curve, self._colour, 2.2, style=style))
         pane.set_figures(figures)
 
+    @np.errstate(all="ignore")
     def _show_parts(self, scene: Scene, shading: list[Figure]) -> None:
-        plot, shown = self.plot, self.trace
+        plot, shown, model = self.plot, self.trace, self.document.model
         for pane in (plot.contributions, plot.bases):
             figures, scaled = [*shading, Level(0, theme.colours.border)], pane is plot.contributions
             parts = shown.contributions if shown is not None and pane.isVisible() else ()
@@ -202,9 +203,11 @@ class Presenter(QObject):
             for term, lines in by_term.items():
                 assert shown is not None
                 colour = term_ink(term) if self.trusted else theme.colours.muted
-                filled = len(parts) <= MOST_FILLED_PARTS and not rulers.is_baseline(self.document.model, term)
-                figures.append(Humps(shown.x, np.array(lines), colour, filled))
-            pane.caption = captions.parts_caption(self.document.model, parts, scaled, pane.frame.y.span)
+                baseline = rulers.is_baseline(model, term)
+                faint = baseline and not all(rulers.is_baseline(model, other) for other in by_term)
+                filled = len(parts) <= MOST_FILLED_PARTS and not baseline
+                figures.append(Humps(shown.x, np.array(lines), colour, filled, 0.35 if faint else 1.0))
+            pane.caption = captions.parts_caption(model, parts, scaled, pane.frame.y.span)
             pane.set_figures(figures)
 
     def _show_residuals(self, scene: Scene, figures: list[Figure]) -> None:

@@ -48,6 +48,7 @@ def is_baseline(model: Model, term: int | None) -> bool:
     return term is None or (term < len(model.terms) and isinstance(model.terms[term], Polynomial))
 
 
+@np.errstate(all="ignore")
 def parts_ruler(scene: Scene, trace: Trace | None, model: Model, scaled: bool) -> Ruler:
     """Measured within the data only: beyond it, the functions may grow without bound."""
     if trace is None or not trace.contributions or scene.fitted_extent is None:
@@ -66,6 +67,7 @@ def parts_ruler(scene: Scene, trace: Trace | None, model: Model, scaled: bool) -
     return Ruler(padded(span, False, Y_MARGIN))
 
 
+@np.errstate(all="ignore")
 def residual_ruler(scene: Scene, rise: Rise | None, tolerance: float | None) -> Ruler:
     span = scene.residual_extent
     if rise is not None and is_sparse(scene.residuals):

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curvefit_gui.gui.canvas.cloud import Series
-from curvefit_gui.gui.canvas.marks import marks_in
+from curvefit_gui.gui.canvas.cloud import KINDS, Series
+from curvefit_gui.gui.canvas.marks import SHADES, marks_in
 from curvefit_gui.gui.canvas.scale import Frame, Scale, roundest
 
 
@@ -27,3 +27,10 @@ def test_shifting_columns_gives_the_image_of_the_shifted_points():
     before, after = (marks_in((Series("fitted", x, y + rise),), frame, 2.0) for rise in (0, 0.25))
     assert before.shades.shape == (160, 400)
     assert np.array_equal(before.raised(np.array([0.0, 1.0]), np.array([0.25, 0.25])), after.shades)
+
+
+def test_mixed_test_rows_do_not_hide_the_training_rows():
+    x, y = np.random.default_rng(0).uniform(0, 1, (2, 100_000))
+    cloud = Series("fitted", x[:80_000], y[:80_000]), Series("test", x[80_000:], y[80_000:])
+    shades = marks_in(cloud, Frame(Scale(0, 1, False, 0, 100), Scale(0, 1, False, 100, 0)), 1.0).shades
+    assert 0.15 < np.mean((shades - 1) // SHADES == KINDS.index("test")) < 0.25

@@ -104,6 +104,7 @@ def test_a_time_axis_shows_dates(hand, canvas):
     t = np.datetime64("2024-03-10T06:00", "us") + np.arange(150) * np.timedelta64(1, "h")
     hand.open("y ~ spline(hours(t), knots=[42])", t=t, y=np.sin(np.arange(150) / 24))
     assert "12 Mar" in tick_labels(canvas.plot.x_axis)
+    assert canvas.plot.x_axis.labelText == "t, in 2024"
     assert min(abs(pixel - hand.grip("knot").x()) for pixel in canvas.plot.x_axis.grid_pixels()) <= 1
 
 
