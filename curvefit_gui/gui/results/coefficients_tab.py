@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QSizePolicy, QToolB
 
 from curvefit_gui.export.cells import Value, tab_separated
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.units import quantity_label
+from curvefit_gui.fitting.units import coefficient_units, quantity_label
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.estimate_cells import coefficient_cells, quantity_grid
 from curvefit_gui.gui.results.hold_editor import HoldEditor, can_hold, set_hold
@@ -17,6 +17,7 @@ from curvefit_gui.gui.widgets.labels import Message, described
 from curvefit_gui.gui.widgets.result_table import ResultTable
 from curvefit_gui.rounding import percent
 
+UNIT_COLUMN = 5
 QUANTITIES_SHARE = 0.58
 """The most of the tab's height that the peaks and harmonics take."""
 
@@ -92,12 +93,14 @@ class CoefficientsTab(ResultTab):
 
     def _show_fit(self, fit: Fit | None) -> None:
         level = percent(fit.options.level if fit else 0.95)
+        units = coefficient_units(fit) if fit else []
         chosen = self.table.currentIndex().row()
         self.table.show_rows(
-            ["Basis", "Value", "Std. error", f"{level} low", f"{level} high", ""],
-            [coefficient_cells(row) for row in fit.coefficients] if fit else [],
+            ["Basis", "Value", "Std. error", f"{level} low", f"{level} high", "Unit", ""],
+            list(map(coefficient_cells, fit.coefficients, units)) if fit else [],
             widest=340,
         )
+        self.table.setColumnHidden(UNIT_COLUMN, not any(units))
         self.table.selectionModel().setCurrentIndex(
             self.table.cells.index(chosen, 0), self.table.selectionModel().SelectionFlag.NoUpdate
         )

@@ -41,13 +41,14 @@ def basis_cell(row: Coefficient) -> Cell:
     return Cell(shortened(row.basis), swatch=term_colour(row.term_index), tooltip=tooltip, in_full=row.basis)
 
 
-def coefficient_cells(row: Coefficient) -> list[Cell]:
+def coefficient_cells(row: Coefficient, unit: str | None) -> list[Cell]:
     numbers = (row.std_error, row.low, row.high)
     texts = [UNDEFINED if row.held else rounded_to_error(number, row.std_error) for number in numbers]
     return [
         basis_cell(row),
         Cell(_value(row), row.value, tooltip=repr(row.value)),
         *(Cell(text, number) for text, number in zip(texts, numbers, strict=True)),
+        Cell(unit or ""),
         Cell("held", tooltip="Set by you, not fitted.") if row.held else zero_mark(row),
     ]
 

@@ -43,7 +43,8 @@ def test_every_tab_is_calm_and_small_with_nothing_open(tabs, visit):
 def test_coefficients_are_marked_and_copied_in_full(qtbot, tabs, line):
     tab = tabs.coefficients
     assert texts(tab.table, 0) == ["1", "x", "x^2"]
-    assert texts(tab.table, 5) == ["", "", "○ includes 0"]
+    assert texts(tab.table, 5) == ["V", "V/s", "V/s²"]
+    assert texts(tab.table, 6) == ["", "", "○ includes 0"]
     qtbot.mouseClick(tab.copy_button, LEFT)
     copied = [float(row.split("\t")[2]) for row in QGuiApplication.clipboard().text().splitlines()[1:]]
     np.testing.assert_allclose(copied, np.polyfit(*line, 2)[::-1], rtol=1e-11)
@@ -65,7 +66,7 @@ def test_a_double_click_holds_and_the_keyboard_releases(qtbot, document, tabs, l
     x, y = line
     expected = [*np.polyfit(x, y - x**2 / 4, 1)[::-1], 0.25]
     assert [row.value for row in document.fit.coefficients] == pytest.approx(expected)
-    assert texts(tab.table, 5)[2] == "held"
+    assert texts(tab.table, 6)[2] == "held"
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     qtbot.keyClick(tab.editor.release, Qt.Key.Key_Space)
     assert document.options.hold == ()
