@@ -221,6 +221,9 @@ class Document(QObject):
         self.stale, self.error = True, None
         if unsaved:
             self.undo_stack.resetClean()
+        else:
+            # Clearing a stack that is already empty leaves it marked as unsaved.
+            self.undo_stack.setClean()
         for signal in (
             self.table_changed,
             self.edited,
