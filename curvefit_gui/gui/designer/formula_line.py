@@ -10,6 +10,7 @@ from curvefit_gui.data.table import Table
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.gui.designer.follower import Follower
 from curvefit_gui.gui.designer.form import Form
+from curvefit_gui.gui.designer.refining import with_found_positions
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
 from curvefit_gui.model import Model, parse_formula
@@ -69,11 +70,11 @@ class FormulaLine(Form):
         super().refresh()
 
     def show_values(self) -> None:
-        table, model = self.document.table, self.document.model
+        table, model = self.document.table, with_found_positions(self.document)
         if table is not self._offered:
             self._offered = table
             self.field.set_table(table, [Word(name, f"{name}(", examples) for name, examples in TERM_EXAMPLES.items()])
-        if model is not self._shown:
+        if model != self._shown:
             self._shown = model
             self.field.show_value(model.text)
 

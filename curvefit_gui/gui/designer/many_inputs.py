@@ -43,6 +43,7 @@ class ManyInputsDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         layout = QFormLayout(self)
+        layout.addRow(TextLabel(f"Predict {model.target} from:", wrap=True))
         layout.addRow(self.every)
         layout.addRow(self.inputs)
         layout.addRow("Term", self.kind)
@@ -50,6 +51,7 @@ class ManyInputsDialog(QDialog):
         for widget in (self.replacing, self.message, self.buttons):
             layout.addRow(widget)
         self._name_size()
+        self.setMinimumWidth(380)
 
     def _tick_all(self, ticked: bool) -> None:
         for row in range(self.inputs.count()):

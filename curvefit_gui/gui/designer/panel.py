@@ -15,17 +15,19 @@ from curvefit_gui.gui.designer.model_forms import LeftSide, NamedModels
 from curvefit_gui.gui.designer.options import OPTION_FORMS
 from curvefit_gui.gui.designer.options.section import OptionSection
 from curvefit_gui.gui.designer.preset_menu import PresetButton, use_preset
-from curvefit_gui.gui.designer.refining import Refiner, can_refine
+from curvefit_gui.gui.designer.refining import can_refine, refine
+from curvefit_gui.gui.designer.sigma_offer import SigmaOffer
 from curvefit_gui.gui.designer.terms import EDITORS
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.suggest import SuggestBox
 from curvefit_gui.gui.theme import icon
-from curvefit_gui.gui.widgets.controls import tool_button
+from curvefit_gui.gui.widgets.controls import number_text, tool_button
 from curvefit_gui.gui.widgets.labels import Message, described, tooltip_text
 from curvefit_gui.gui.widgets.section import Section
 from curvefit_gui.model import Equation, Plain
 from curvefit_gui.model.presets import Preset
 
+SUGGEST = "Suggest and tolerance"
 UNFOLDED_TERMS = 4
 """In a model of more terms, the cards start folded."""
 
@@ -38,11 +40,13 @@ class Designer(QScrollArea):
         self.models, self.left_side = NamedModels(document), LeftSide(document)
         self.sections = {form.title: OptionSection(form(document)) for form in OPTION_FORMS}
         self.suggest_box = SuggestBox(document)
-        self.suggest = Section("Suggest", self.suggest_box, "Let the data propose the knots, or the smallest model.")
+        self.suggest = Section(
+            SUGGEST, self.suggest_box, "Let the data propose the knots, or the smallest model within a tolerance."
+        )
+        self.sigma_offer = SigmaOffer(document)
         self.suggest_box.setContentsMargins(6, 0, 0, 6)
         self.message = Message()
         self._tab_ordered: object = None
-        self._refiner = Refiner(document, self)
         self._to_reveal: QWidget | None = None
         self._reveal_soon = QTimer(self, singleShot=True, interval=30)
         self._reveal_soon.timeout.connect(self._reveal_now)
@@ -62,7 +66,7 @@ class Designer(QScrollArea):
         self.add_menu = QMenu("&Add a term", self, toolTipsVisible=True)
         self.add_menu.setIcon(icon("add"))
         for index, (kind, editor) in enumerate(EDITORS.items()):
-            self.add_menu.addAction(self._action(kind.title, editor.purpose, self._add_term, index))
+            self.add_menu.addAction(self._action(f"{kind.title}\t{editor.hint}", editor.purpose, self._add_term, index))
         self.add_menu.addSeparator()
         self.many_inputs = self._action(
             "Same term for &many inputs…",
@@ -73,7 +77,7 @@ class Designer(QScrollArea):
         self.preset_button = described(PresetButton(), "Presets", "Replace the model by a ready-made equation.")
         self.preset_button.chosen.connect(self._use_preset)
         self.refine = self._action(
-            "&Refine", "Move unlocked knots, centres, widths and periods to the best fit.", self._refiner.refine
+            "&Refine", "Move unlocked knots, centres, widths and periods to the best fit.", self._refine
         )
         self.refine.setIcon(icon("refine"))
         self.refine.setShortcut(QKeySequence("Ctrl+R"))
@@ -117,6 +121,7 @@ class Designer(QScrollArea):
         layout.addLayout(self._card_layout)
         layout.addLayout(buttons)
         layout.addWidget(self.message)
+        layout.addWidget(self.sigma_offer)
         folded = QVBoxLayout()
         folded.setSpacing(0)
         for section in (self.suggest, *self.sections.values()):
@@ -140,6 +145,9 @@ class Designer(QScrollArea):
         self.delete_model.setEnabled(len(document.work.models) > 1)
         self.models.refresh()
         self.left_side.refresh()
+        self.sigma_offer.refresh()
+        tolerance = document.options.tolerance
+        self.suggest.show_summary("" if tolerance is None else f"±{number_text(tolerance, 4)}")
         self._match_cards()
         for card in self.cards:
             card.refresh()
@@ -206,6 +214,9 @@ class Designer(QScrollArea):
         if card.editor is not None and kind in (Plain, Equation):
             card.editor.entry.setFocus()
             card.editor.entry.selectAll()
+
+    def _refine(self) -> None:
+        refine(self.document)
 
     def _use_preset(self, preset: Preset) -> None:
         try:

@@ -1,19 +1,18 @@
-"""Refine: free every knot, centre, width and period, and keep where the search leaves them."""
+"""Refine: free every knot, centre, width and period, and spell out where the search left them."""
 
 from dataclasses import replace
 from itertools import compress
-from math import floor, log10
+from math import floor, inf, log10
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer
 
-from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.document import Document
 from curvefit_gui.model import Fourier, Model, Rbf, Spline, Term
+from curvefit_gui.model.points import Points
 
-LABEL = "Refine"
 KEPT_DIGITS = 4
 """Below the leading digit of a peak's width, or of the narrowest gap between knots."""
+PERIOD_DIGITS = 7
 
 
 def freed(term: Term) -> Term | None:
@@ -30,56 +29,41 @@ def can_refine(model: Model) -> bool:
     return any(freed(term) for term in model.terms)
 
 
-class Refiner(QObject):
-    def __init__(self, document: Document, parent: QObject) -> None:
-        super().__init__(parent)
-        self.document = document
-        self._asked: Model | None = None
-        self._merge = object()
-        # Editing from within fit_changed would leave its other listeners with a fit that is already stale.
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._land)
-        document.edited.connect(self._forget)
-        document.fit_changed.connect(self._fit_changed)
+def refine(document: Document) -> None:
+    """The model keeps the positions that the search starts from, so that fitting it again gives the same numbers."""
+    pairs = zip(document.model.terms, document.placed_model.terms, strict=True)
+    document.set_model(replace(document.model, terms=tuple(freed(placed) or term for term, placed in pairs)), "Refine")
+    if document.error:
+        document.refit()
 
-    def refine(self) -> None:
-        document, self._merge = self.document, object()
-        model = self._with_placed_terms()
-        document.set_model(model, LABEL, self._merge)
-        self._asked = model
-        if document.error:
-            document.refit()
-        self._fit_changed()
 
-    def _with_placed_terms(self) -> Model:
-        model = self.document.model
-        pairs = zip(model.terms, self.document.placed_model.terms, strict=True)
-        return replace(model, terms=tuple(freed(placed) or term for term, placed in pairs))
+def with_found_positions(document: Document) -> Model:
+    """The model as its editors show it: each listed position that is free stands where the fit put it."""
+    model, fit = document.model, document.fit
+    if fit is None:
+        return model
+    pairs = zip(model.terms, document.placed_model.terms, strict=True)
+    terms = (_shortened(placed, fit.rows.points) if _has_moved(term, placed) else term for term, placed in pairs)
+    return replace(model, terms=tuple(terms))
 
-    def _forget(self) -> None:
-        """Any other edit, or an undo, ends the step that the result would join."""
-        self._asked = None
 
-    def _fit_changed(self) -> None:
-        if self._asked is not None and self.document.current_fit is not None:
-            self._soon.start()
+def _has_moved(term: Term, placed: Term) -> bool:
+    if term == placed or not term.needs_search:
+        return False
+    return bool(term.period) if isinstance(term, Fourier) else isinstance(term, Spline | Rbf) and term.count is None
 
-    def _land(self) -> None:
-        if self._asked is not None and self.document.current_fit is not None:
-            self._asked = None
-            model = self._with_placed_terms()
-            self.document.set_model(replace(model, terms=tuple(map(self._shortened, model.terms))), LABEL, self._merge)
 
-    def _shortened(self, term: Term) -> Term:
-        """Found positions are only the next search's starts, so the formula need not carry all their digits."""
-        if not (term.enabled and isinstance(term, Spline | Rbf) and term.free):
-            return term
-        if isinstance(term, Spline):
-            gap = float(np.diff(np.unique([*term.knots, *extent(self.document, term.argument)])).min(initial=np.inf))
-            return term.with_free_values([_short(term.knots[index], gap) for index in term.free_indices])
+def _shortened(term: Term, points: Points) -> Term:
+    """Typed back, found positions are only the next search's starts, so they need not carry all their digits."""
+    if isinstance(term, Spline):
+        gap = float(np.diff(np.unique([*term.knots, *points.extent(term.argument)])).min(initial=inf))
+        return term.with_free_values([_short(term.knots[index], gap) for index in term.free_indices])
+    if isinstance(term, Rbf):
         every = map(_short, (*term.centers, *term.widths), term.widths * 2)
         return term.with_free_values(list(compress(every, term.free_mask)))
+    assert isinstance(term, Fourier)
+    return replace(term, period=float(f"{term.period:.{PERIOD_DIGITS}g}"))
 
 
 def _short(value: float, scale: float) -> float:
-    return round(value, KEPT_DIGITS - floor(log10(scale))) if 0 < scale < np.inf else value
+    return round(value, KEPT_DIGITS - floor(log10(scale))) if 0 < scale < inf else value

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QSizePolicy, QTableView
 
 from curvefit_gui.expression import spell_number
+from curvefit_gui.gui.designer.clock import Clock
 from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.controls import number_text
 from curvefit_gui.gui.widgets.labels import tooltip_text
@@ -27,6 +28,10 @@ class Field:
     blank: str = ""
     """Shown for None or an infinity."""
     digits: int = 7
+    dated: bool = False
+    """A position, which along a time column is a date."""
+    year: bool = True
+    """Whether there is room to show a date's year."""
 
 
 class CellEdit(NamedTuple):
@@ -43,6 +48,11 @@ class Removal(NamedTuple):
 REMOVE = Field("", "remove", "Remove this row. The Delete key removes the selected rows.")
 
 
+def _compact(value: float, digits: int) -> str:
+    """149400 and 1.494e-5 fit a narrow column, where 1.494e+05 and 1.494e-05 do not."""
+    return number_text(float(number_text(value, digits)), max(digits, 7)).replace("e-0", "e-")
+
+
 class _Cells(QAbstractTableModel):
     edited = Signal(object)
 
@@ -50,6 +60,7 @@ class _Cells(QAbstractTableModel):
         super().__init__(parent)
         self.fields = fields
         self.rows: Sequence[Sequence[Any]] = []
+        self.clock: Clock | None = None
         self._cross = icon("remove")
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -84,10 +95,13 @@ class _Cells(QAbstractTableModel):
         if field.kind == "label":
             return value if role == Role.DisplayRole else None
         blank = value is None or isinf(value)
+        if field.dated and self.clock and role in (Role.DisplayRole, Role.EditRole):
+            date = self.clock.text(value, exact=role == Role.EditRole)
+            return date if role == Role.EditRole or field.year else date.partition("-")[2]
         if role == Role.EditRole:
             return "" if blank else spell_number(value)
         if role == Role.DisplayRole:
-            return field.blank if blank else number_text(value, field.digits)
+            return field.blank if blank else _compact(value, field.digits)
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -136,15 +150,17 @@ class ValueTable(QTableView):
         header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         for column, field in enumerate(fields):
-            narrow = field.kind in ("check", "remove")
+            narrow = field.kind in ("check", "remove") or not field.year
             header.setSectionResizeMode(column, header.ResizeMode.Fixed if narrow else QHeaderView.ResizeMode.Stretch)
-            header.resizeSection(column, max(self.fontMetrics().horizontalAdvance(field.title) + 9, 21))
+            widest = field.title if field.year else "00-00 00:00"
+            header.resizeSection(column, max(self.fontMetrics().horizontalAdvance(widest) + 9, 21))
         self.clicked.connect(self._clicked)
         self.hide()
 
-    def show_rows(self, rows: Sequence[Sequence[Any]]) -> None:
-        if rows == self.cells.rows:
+    def show_rows(self, rows: Sequence[Sequence[Any]], clock: Clock | None = None) -> None:
+        if rows == self.cells.rows and clock == self.cells.clock:
             return
+        self.cells.clock = clock
         self.cells.set_rows(rows)
         if rows and self.state() != QAbstractItemView.State.EditingState:
             self.cells.dataChanged.emit(self.cells.index(0, 0), self.cells.index(len(rows) - 1, len(rows[0]) - 1))

@@ -14,7 +14,7 @@ def header(bench, title):
 
 def test_every_option_has_a_place_for_its_errors(bench):
     placed = {option for section in bench.designer.sections.values() for option in section.form.option_controls}
-    assert placed == {field.name for field in fields(FitOptions)}
+    assert placed | {"tolerance"} == {field.name for field in fields(FitOptions)}
 
 
 def test_sigma_and_weights_replace_each_other(bench):
@@ -88,7 +88,7 @@ def test_shapes_exclude_their_opposites(bench):
     assert np.diff(bench.document.current_fit.predict(np.linspace(0.01, 0.99, 50))).max() < 1e-7
 
 
-def test_points_holds_and_tolerance(bench):
+def test_points_and_holds(bench):
     bench.open()
     form = bench.section("Constraints")
     bench.enter(form.new_point, "(0.5, 1)")
@@ -98,10 +98,37 @@ def test_points_holds_and_tolerance(bench):
     bench.press(Key.Key_Return)
     assert bench.document.current_fit.coefficients[2].value == pytest.approx(0, abs=1e-12)
     assert column(form.holds, 0) == ["x^2"]
-    bench.enter(form.tolerance, "0.05")
-    assert header(bench, "Constraints") == "Constraints: 1 point, 1 held, ±0.05"
-    bench.enter(form.new_point, "0.5, 2")
+    assert header(bench, "Constraints") == "Constraints: 1 point, 1 held"
+    bench.enter(form.new_point, "0,5; 2")
     assert "cannot pass through" in form.message_for(form.points).text()
     bench.click_cell(form.points, 0, 1)
     bench.click_cell(form.holds, 0, 2)
-    assert bench.document.current_fit.options == FitOptions(through=[(0.5, 2)], tolerance=0.05)
+    assert bench.document.current_fit.options == FitOptions(through=[(0.5, 2)])
+
+
+def test_the_tolerance_shows_while_its_section_is_folded(bench):
+    bench.open()
+    bench.click(bench.designer.suggest.header)
+    bench.enter(bench.designer.suggest_box.tolerance, "0,05")
+    assert bench.designer.suggest.header.text() == "Suggest and tolerance: ±0.05"
+
+
+@pytest.mark.parametrize(
+    ("others", "offered"),
+    [
+        (["sigma"], "sigma"),
+        (["Std. dev."], "Std. dev."),
+        (["err", "counts_err"], "counts_err"),
+        (["t_err", "sigma_counts"], "sigma_counts"),
+        (["t_err", "dt", "weight", "sensor"], None),
+        (["sigma (MPa)"], None),
+    ],
+)
+def test_only_a_column_named_as_the_error_of_the_target_is_offered_as_sigma(bench, others, offered):
+    t, counts = wave().values()
+    bench.open("counts ~ t", t=t, counts=counts, **dict.fromkeys(others, 0.1 + t))
+    offer = bench.designer.sigma_offer
+    assert (offer.isVisible(), bench.document.options.sigma) == (offered is not None, None)
+    if offered:
+        bench.click(offer.use)
+        assert (offer.isVisible(), bench.document.current_fit.options.sigma) == (False, offered)

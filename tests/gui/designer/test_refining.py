@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from curvefit_gui.gui import document
+from curvefit_gui.model import parse_formula
 from tests.gui.designer.bench import CONTROL, Key, column
 
 X = np.linspace(0, 10, 200)
@@ -8,12 +10,24 @@ NOISE = 0.01 * np.random.default_rng(0).normal(size=len(X))
 KINKED = {"x": X, "y": np.abs(X - 3) - 2 * np.maximum(X - 7, 0) + NOISE}
 
 
+def shown(bench, position=0):
+    return parse_formula(bench.text).terms[position]
+
+
+def test_refining_fits_once(bench, monkeypatch):
+    bench.open("y ~ spline(x, knots=[2, 6], degree=1)", **KINKED)
+    fits, fit_model = [], document.fit_model
+    monkeypatch.setattr(document, "fit_model", lambda *given: fits.append(given) or fit_model(*given))
+    bench.click(bench.designer.refine_button)
+    assert len(fits) == 1
+
+
 def test_refined_knots_land_in_one_undo_step_and_stay_editable(bench):
     editor = bench.open("y ~ spline(x, knots=[2, 6], degree=1)", **KINKED)
     bench.click(bench.designer.refine_button)
-    assert bench.term.knots == pytest.approx((3, 7), abs=0.02)
+    assert shown(bench).knots == pytest.approx((3, 7), abs=0.02)
     assert (bench.term.free, bench.steps) == (True, 1)
-    assert bench.term.knots == tuple(round(knot, 4) for knot in bench.document.fit.model.terms[0].knots)
+    assert shown(bench).knots == tuple(round(knot, 4) for knot in bench.document.fit.model.terms[0].knots)
     assert column(editor.knots, 0) == pytest.approx((3, 7), abs=0.02)
     bench.enter_cell(editor.knots, 0, 0, "2.5")
     assert bench.document.fit.model.terms[0].knots == pytest.approx((2.5, 7), abs=0.02)
@@ -26,7 +40,7 @@ def test_a_locked_knot_stays_and_can_be_moved_while_the_others_follow(bench):
     editor = bench.open("y ~ spline(x, knots=[2.9, 6], degree=1)", **KINKED)
     bench.click_cell(editor.knots, 0, 1)
     bench.press(Key.Key_R, modifier=CONTROL)
-    assert bench.term.knots == (2.9, pytest.approx(7, abs=0.1))
+    assert shown(bench).knots == (2.9, pytest.approx(7, abs=0.1))
     bench.enter_cell(editor.knots, 0, 0, "3")
     assert bench.term.free
 
@@ -36,11 +50,11 @@ def test_peaks_refine_and_a_locked_period_does_not(bench):
     bench.open("y ~ rbf(x, centers=[4.4], width=0.8) + fourier(x, period=2)", x=X, y=y)
     bench.click(bench.editor(1).lock)
     bench.click(bench.designer.refine_button)
-    assert (*bench.term.centers, *bench.term.widths) == pytest.approx((4, 0.5), abs=0.01)
+    assert (*shown(bench).centers, *shown(bench).widths) == pytest.approx((4, 0.5), abs=0.01)
     assert bench.document.fit.model.terms[1].period == 2
     bench.click(bench.editor(1).lock)
     bench.click(bench.designer.refine_button)
-    assert bench.document.model.terms[1].period == pytest.approx(2.01, abs=0.003)
+    assert shown(bench, 1).period == pytest.approx(2.01, abs=0.003)
 
 
 def test_undoing_a_refinement_under_way_leaves_nothing_to_land(bench):

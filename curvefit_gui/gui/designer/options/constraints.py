@@ -1,17 +1,19 @@
-"""What the user knows about the curve: its shape, points on it, coefficients, and the error that passes."""
+"""What the user knows about the curve: its shape, points on it, and coefficients."""
 
+import re
+from collections.abc import Sequence
 from functools import partial
 
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
-from curvefit_gui.expression.tokens import split, tokenise
+from curvefit_gui.expression import Name
 from curvefit_gui.fitting.options import SHAPES, FitOptions
+from curvefit_gui.gui.designer.clock import Clock, clock_of, read_position
 from curvefit_gui.gui.designer.options.section import OptionForm
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.widgets.controls import Check, Choice, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
-from curvefit_gui.model.call import constant
 
 MEANINGS = {
     "increasing": "The curve never falls.",
@@ -56,13 +58,6 @@ class ConstraintsForm(OptionForm):
             "These are not fitted.",
             "hold",
         )
-        self.tolerance = self.control(
-            ExpressionEdit("none"),
-            self._set_tolerance,
-            "Tolerance",
-            "The largest error that passes, in the measured units. It is drawn on the residuals.",
-            "tolerance",
-        )
         boxes = list(self.shapes.values())
         for start in range(0, len(boxes), 2):
             self.add_row(None, *boxes[start : start + 2])
@@ -71,14 +66,12 @@ class ConstraintsForm(OptionForm):
         self.add_row(None, self.points)
         self.add_row("Hold", self.new_hold)
         self.add_row(None, self.holds)
-        self.add_row("Tolerance", self.tolerance)
 
     def summary(self, options: FitOptions) -> list[str]:
         return [
             *options.shape,
             *([counted(len(options.through), "point", "points")] if options.through else []),
             *([f"{len(options.hold)} held"] if options.hold else []),
-            *([f"±{number_text(options.tolerance, 4)}"] if options.tolerance is not None else []),
         ]
 
     @property
@@ -87,12 +80,21 @@ class ConstraintsForm(OptionForm):
         assert table is not None
         return (*model.bind(table.names).inputs, model.target)
 
+    @property
+    def _clocks(self) -> list[Clock | None]:
+        assert self.document.table is not None
+        return [clock_of(Name(name), self.document.table) for name in self._coordinates]
+
+    def _point_text(self, point: Sequence[float]) -> str:
+        pairs = zip(point, self._clocks, strict=False)
+        return ", ".join(clock.text(value) if clock else number_text(value, 6) for value, clock in pairs)
+
     def show_values(self) -> None:
         options, fit = self.document.options, self.document.fit
         for shape, box in self.shapes.items():
             box.show_value(shape in options.shape)
         self.new_point.setPlaceholderText(", ".join(self._coordinates))
-        self.points.show_rows([(", ".join(number_text(value, 6) for value in point),) for point in options.through])
+        self.points.show_rows([(self._point_text(point),) for point in options.through])
         rows = [row for row in fit.coefficients if row.key] if fit else []
         self._names = {str(row.key): "constant" if row.key == "1" else row.basis for row in rows}
         held = dict(options.hold)
@@ -100,7 +102,6 @@ class ConstraintsForm(OptionForm):
         self.new_hold.set_choices({None: "a coefficient…"} | free)
         self.new_hold.show_value(None)
         self.holds.show_rows([(self._names.get(key, key), value) for key, value in options.hold])
-        self.tolerance.show_value(number_text(options.tolerance))
 
     def _set_shape(self, shape: str, wanted: bool) -> None:
         dropped = (shape, OPPOSITES.get(shape)) if wanted else (shape,)
@@ -108,13 +109,11 @@ class ConstraintsForm(OptionForm):
         self.change("Change the shape", shape=[*others, shape] if wanted else others)
 
     def _add_point(self, text: str) -> None:
-        tokens, wanted = tokenise(text), self._coordinates
-        if len(tokens) > 2 and tokens[0].symbol == "(" and all(token.depth for token in tokens[1:-1]):
-            tokens = tokens[1:-1]
-        items = split(tokens, ",")
+        wanted, bracketed = self._coordinates, re.fullmatch(r"\(([^()]*)\)", text)
+        items = (bracketed[1] if bracketed else text).split(";" if ";" in text else ",")
         if len(items) != len(wanted):
-            raise Error(f"A point lists {', '.join(wanted)}, with commas between the numbers.")
-        point = tuple(constant(item, name) for item, name in zip(items, wanted, strict=True))
+            raise Error(f"A point lists {', '.join(wanted)}, with commas or semicolons between the numbers.")
+        point = tuple(map(read_position, map(str.strip, items), wanted, self._clocks))
         self.change("Pin a point", through=(*self.document.options.through, point))
 
     def _remove_points(self, removal: Removal) -> None:
@@ -139,6 +138,3 @@ class ConstraintsForm(OptionForm):
         else:
             holds[edit.row] = holds[edit.row][0], read_number(edit.value, "The held value")
             self.change("Hold a coefficient", hold=holds)
-
-    def _set_tolerance(self, text: str) -> None:
-        self.change("Change the tolerance", tolerance=read_number(text, "The tolerance") if text else None)

@@ -2,8 +2,6 @@
 
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QSizePolicy
-
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.gui.designer.form import Form
@@ -30,7 +28,6 @@ class OptionSection(Section):
         self.form = form
         self._unfolded_for: Error | None = None
         form.setContentsMargins(6, 0, 0, 6)
-        self.header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def set_expanded(self, expanded: bool) -> None:
         if expanded:
@@ -40,8 +37,7 @@ class OptionSection(Section):
     def refresh(self) -> bool:
         """Whether it has just unfolded to show an error."""
         form, document = self.form, self.form.document
-        summary = ", ".join(form.summary(document.options)) if document.is_open else ""
-        self.header.setText(f"{form.title}: {summary}".replace("&", "&&") if summary else form.title)
+        self.show_summary(", ".join(form.summary(document.options)) if document.is_open else "")
         newly_failing = form.failing_control is not None and document.error is not self._unfolded_for
         if newly_failing:
             self._unfolded_for = document.error

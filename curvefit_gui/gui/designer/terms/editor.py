@@ -4,9 +4,11 @@ from typing import ClassVar, Generic, TypeVar, cast
 
 from curvefit_gui.data.table import Table
 from curvefit_gui.expression import Expression, parse, spell
+from curvefit_gui.gui.designer.clock import Clock, clock_of
 from curvefit_gui.gui.designer.form import Form
-from curvefit_gui.gui.designer.inputs import input_choices, with_input
+from curvefit_gui.gui.designer.inputs import SECONDS, counted_in, input_choices, time_unit, with_input
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import Choice
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model import OneInputTerm, Term
 
@@ -17,6 +19,8 @@ U = TypeVar("U", bound=OneInputTerm)
 class TermEditor(Form, Generic[T]):
     """Edits the term at one position of the current model."""
 
+    hint: ClassVar[str]
+    """A few words for the menu."""
     purpose: ClassVar[str]
     """What this kind of term is for, in a lab user's words."""
     size_name: ClassVar[str | None] = None
@@ -65,12 +69,25 @@ class TermEditor(Form, Generic[T]):
 
 
 class OneInputEditor(TermEditor[U]):
+    shows_time_unit: ClassVar[bool] = True
+
     def __init__(self, document: Document, position: int, label: str = "Input") -> None:
         super().__init__(document, position)
         self.entry = self.control(
             ExpressionEdit(), self._set_input, label, "A column, or any expression of columns, such as log(x)."
         )
         self.add_row(label, self.entry)
+        self.time_unit = self.control(
+            Choice({unit: unit for unit in SECONDS}),
+            self._set_time_unit,
+            "Time in",
+            "What this term counts time in, from the first row. Choose days to read a slope as drift per day.",
+        )
+        self.add_row("Time in", self.time_unit)
+
+    @property
+    def clock(self) -> Clock | None:
+        return clock_of(self.term.argument, self.table)
 
     def offer_columns(self, table: Table) -> None:
         super().offer_columns(table)
@@ -78,6 +95,12 @@ class OneInputEditor(TermEditor[U]):
 
     def show_term(self, term: U) -> None:
         self.entry.show_value(spell(term.argument))
+        unit = time_unit(term.argument, self.table)
+        self.set_row_visible(self.time_unit, unit is not None and self.shows_time_unit)
+        self.time_unit.show_value(unit)
+
+    def _set_time_unit(self, unit: str) -> None:
+        self.put(with_input(self.term, counted_in(self.term.inputs[0], unit), self.table), "Change the time unit")
 
     def _set_input(self, text: str) -> None:
         self.put(with_input(self.term, parse(text), self.table), "Change the input")

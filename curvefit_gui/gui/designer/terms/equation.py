@@ -5,15 +5,14 @@ from math import inf
 
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Call, Expression, Name, names, parse, spell
-from curvefit_gui.expression.tokens import tokenise
 from curvefit_gui.gui.designer.preset_menu import PresetButton, use_preset
 from curvefit_gui.gui.designer.terms.editor import TermEditor
 from curvefit_gui.gui.designer.value_table import CellEdit, Field, ValueTable
 from curvefit_gui.gui.document import Document
+from curvefit_gui.gui.widgets.controls import read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import TextLabel
 from curvefit_gui.model import Equation, Parameter, Term
-from curvefit_gui.model.call import constant
 from curvefit_gui.model.presets import Preset
 from curvefit_gui.rounding import rounded, rounded_to_error
 
@@ -25,6 +24,7 @@ FIXED = Field("Fix", "check", "Keep the parameter at its start value.")
 
 
 class EquationEditor(TermEditor[Equation]):
+    hint = "a*exp(-x/tau), or your own"
     purpose = "Your own nonlinear equation. Names that are not columns are fitted."
 
     def __init__(self, document: Document, position: int) -> None:
@@ -70,6 +70,8 @@ class EquationEditor(TermEditor[Equation]):
         self.parameters.show_rows(
             [(each.name, each.value, each.low, each.high, each.fixed) for each in bound.parameters]
         )
+        # For the only term, the button under the cards does the same.
+        self.presets.setVisible(len(self.document.model.active) > 1)
         self._show_fitted()
 
     def _show_fitted(self) -> None:
@@ -111,7 +113,7 @@ class EquationEditor(TermEditor[Equation]):
             # The formula writes a fixed parameter without limits.
             return Parameter(name, start, fixed=value)
         what = f"The start value of {name}" if field is START else f"A limit of {name}"
-        number = None if value in ("", field.blank) else constant(tokenise(value), what, infinite=field is not START)
+        number = None if value in ("", field.blank) else read_number(value, what, infinite=field is not START)
         if field is START:
             return replace(parameter, value=number, fixed=parameter.fixed and number is not None)
         if parameter.fixed:

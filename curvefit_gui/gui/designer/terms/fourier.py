@@ -14,8 +14,10 @@ from curvefit_gui.model import Fourier, Term
 
 
 class FourierEditor(OneInputEditor[Fourier]):
+    hint = "a repeating cycle"
     purpose = "A repeating cycle, such as a daily one, made of sines and cosines."
     size_name = "Harmonics"
+    shows_time_unit = False
 
     def __init__(self, document: Document, position: int) -> None:
         super().__init__(document, position)

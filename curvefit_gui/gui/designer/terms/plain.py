@@ -7,6 +7,7 @@ from curvefit_gui.model import Plain, Term
 
 
 class PlainEditor(OneInputEditor[Plain]):
+    hint = "such as sin(x) or a*b"
     purpose = "Any expression of the columns, such as sin(x) or a*b, times one fitted coefficient."
 
     def __init__(self, document: Document, position: int) -> None:

@@ -13,6 +13,7 @@ from curvefit_gui.model import Polynomial, Term
 
 
 class PolynomialEditor(OneInputEditor[Polynomial]):
+    hint = "a line or a gentle curve"
     purpose = "A straight line, or a smooth curve made of powers of the input."
     size_name = "Degree"
 

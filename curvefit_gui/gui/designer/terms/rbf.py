@@ -5,6 +5,7 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
+from curvefit_gui.gui.designer.clock import read_position
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
@@ -14,13 +15,16 @@ from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.model import Rbf, Term, positions
 
 WIDTH_MEANS = "σ of a Gaussian, or half the full width at half maximum of a Lorentzian."
-CENTRE = Field("Centre", "number", "Where the peak is highest. Double-click to type it.", digits=6)
+CENTRE = Field(
+    "Centre", "number", "Where the peak is highest. Double-click to type it.", digits=6, dated=True, year=False
+)
 CENTRE_LOCK = Field("Lock", "check", "Refine leaves a locked centre where it is.")
 WIDTH = Field("Width", "number", WIDTH_MEANS, "auto", digits=4)
 WIDTH_LOCK = Field("Lock", "check", "Refine leaves a locked width as it is.")
 
 
 class RbfEditor(OneInputEditor[Rbf]):
+    hint = "Gaussian or Lorentzian"
     purpose = "Gaussian or Lorentzian peaks, each with its own centre and width."
     size_name = "Centres"
 
@@ -81,7 +85,8 @@ class RbfEditor(OneInputEditor[Rbf]):
                 [
                     (centre, index in centres, widths[index], index in held)
                     for index, centre in enumerate(placed.centers)
-                ]
+                ],
+                self.clock,
             )
 
     def _set_shape(self, shape: str) -> None:
@@ -112,7 +117,8 @@ class RbfEditor(OneInputEditor[Rbf]):
         if isinstance(edit, Removal):
             self.put(positions.without(term, edit.rows), "Remove a peak")
         elif edit.field is CENTRE:
-            self.put(positions.moved(term, edit.row, read_number(edit.value, "A centre")), "Move a centre")
+            centre = read_position(edit.value, "A centre", self.clock)
+            self.put(positions.moved(term, edit.row, centre), "Move a centre")
         elif edit.field is WIDTH:
             self.put(positions.with_width(term, edit.row, read_number(edit.value, "A width")), "Change a width")
         else:

@@ -5,19 +5,23 @@ from dataclasses import replace
 from curvefit_gui import limits
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression
+from curvefit_gui.gui.designer.clock import read_position
 from curvefit_gui.gui.designer.inputs import extent
 from curvefit_gui.gui.designer.strength import Strength, StrengthRows
 from curvefit_gui.gui.designer.terms.editor import OneInputEditor
 from curvefit_gui.gui.designer.value_table import REMOVE, CellEdit, Field, Removal, ValueTable
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.widgets.controls import Check, Count, read_number
+from curvefit_gui.gui.widgets.controls import Check, Count
 from curvefit_gui.model import Spline, Term, positions
 
-POSITION = Field("Position", "number", "Where two pieces of the curve join. Double-click to type a position.", digits=9)
+POSITION = Field(
+    "Position", "number", "Where two pieces of the curve join. Double-click to type a position.", digits=9, dated=True
+)
 LOCK = Field("Lock", "check", "Refine leaves a locked knot where it is.")
 
 
 class SplineEditor(OneInputEditor[Spline]):
+    hint = "any smooth shape"
     purpose = "A flexible curve of polynomial pieces, joined smoothly at knots."
     size_name = "Knots"
 
@@ -71,7 +75,7 @@ class SplineEditor(OneInputEditor[Spline]):
         # Until the fit has placed the knots, the old rows stay, so that nothing jumps.
         if placed.count is None or self.document.error:
             locked = set(placed.locked)
-            self.knots.show_rows([(knot, index in locked) for index, knot in enumerate(placed.knots)])
+            self.knots.show_rows([(knot, index in locked) for index, knot in enumerate(placed.knots)], self.clock)
 
     def _set_degree(self, degree: int) -> None:
         self.put(replace(self.term, degree=degree), "Change the degree")
@@ -115,4 +119,4 @@ class SplineEditor(OneInputEditor[Spline]):
         elif edit.field is LOCK:
             self.put(positions.with_lock(term, edit.row, edit.value), "Lock a knot" if edit.value else "Unlock a knot")
         else:
-            self.put(positions.moved(term, edit.row, read_number(edit.value, "A knot")), "Move a knot")
+            self.put(positions.moved(term, edit.row, read_position(edit.value, "A knot", self.clock)), "Move a knot")
