@@ -114,7 +114,8 @@ class MainWindow(QMainWindow):
         self.opening.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.modified and not self.bench.saving.confirm_discard():
+        # Asked even with nothing modified, since it waits for a save that is under way.
+        if not self.bench.saving.confirm_discard():
             event.ignore()
             return
         stored = settings()

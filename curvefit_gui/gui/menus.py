@@ -70,6 +70,12 @@ class Menus(QObject):
         formula = self._action("Edit the &formula", "Type the model as one line.", bench.formula.setFocus, "Ctrl+L")
         refit = self._action("Fit a&gain", "Start a cancelled fit again.", document.refit)
         reset = self._action("Reset the &layout", "Put the panels back where they began.", bench.reset_layout)
+        moves = [
+            self._action(
+                f"{way} panel", f"Move the keyboard to the {way.lower()} panel.", partial(bench.focus_panel, step), key
+            )
+            for way, step, key in (("Next", 1, "F6"), ("Previous", -1, "Shift+F6"))
+        ]
         guide = self._action("&Quick guide", "The main steps, formulas and shortcuts.", self._show_guide, "F1")
         about = self._action("&About CurveFit", "The version.", self._show_about)
         saves = [bench.saving.save_action, bench.saving.save_as_action]
@@ -89,7 +95,17 @@ class Menus(QObject):
             "Edit": [undo, redo, None, paste, None, *bench.canvas.tool_actions],
             "Data": bench.data.data_actions,
             "Model": [formula, None, *bench.designer.model_actions, None, refit],
-            "View": [bench.canvas.reset_action, None, *bench.canvas.view_actions, None, *panels, self._themes(), reset],
+            "View": [
+                bench.canvas.reset_action,
+                None,
+                *bench.canvas.view_actions,
+                None,
+                *panels,
+                *moves,
+                None,
+                self._themes(),
+                reset,
+            ],
             "Help": [guide, about],
         }
         for title, items in contents.items():
@@ -105,7 +121,7 @@ class Menus(QObject):
         self.export_button.setMenu(bench.exports.menu)
         self.export_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.export_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._need_data = [reload, formula, refit, reset, *panels, self.toolbar.addWidget(self.export_button)]
+        self._need_data = [reload, formula, refit, reset, *panels, *moves, self.toolbar.addWidget(self.export_button)]
         document.opened.connect(self._enable)
         self._enable()
 
@@ -122,8 +138,8 @@ class Menus(QObject):
     def _themes(self) -> QMenu:
         menu, group = QMenu("&Theme", self._window), QActionGroup(self)
         for choice in THEMES:
-            text = "Follow the system" if choice == "system" else choice.title()
-            action = group.addAction(self._action(text, f"Colours: {text.lower()}.", partial(_choose_theme, choice)))
+            text = "Follow the &system" if choice == "system" else f"&{choice.title()}"
+            action = group.addAction(self._action(text, f"Use the {choice} colours.", partial(_choose_theme, choice)))
             action.setCheckable(True)
             action.setChecked(choice == theme.choice)
         menu.addActions(group.actions())

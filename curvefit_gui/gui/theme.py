@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 THEMES = ("system", "light", "dark")
+OUTLINED = ("QCheckBox", "QLineEdit", "QAbstractSpinBox", "QListWidget", "QMenu", "ValueTable")
+"""Classes of widget that hold fields or check boxes, and never paint the window's colour."""
 
 
 @dataclass(frozen=True)
@@ -76,13 +78,24 @@ class Theme(QObject):
 
     def choose(self, choice: str) -> None:
         self.choice = choice
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply, Qt.ConnectionType.UniqueConnection)
+        hints = QGuiApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._apply, Qt.ConnectionType.UniqueConnection)
+        # Title bars and native dialogs follow the scheme, not the palette.
+        hints.setColorScheme(
+            {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(choice, Qt.ColorScheme.Unknown)
+        )
         self._apply()
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.choice == "dark" or (self.choice == "system" and system_is_dark) else LIGHT
-        QApplication.setPalette(_palette(self.colours))
+        palette = _palette(self.colours)
+        QApplication.setPalette(palette)
+        if self.colours is DARK:
+            # Fusion's outlines are a darker shade of the window's colour, which would not show on a dark one.
+            palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
+        for name in OUTLINED:
+            QApplication.setPalette(palette, name)
         self.changed.emit()
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtGui import QAction, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -11,9 +11,11 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QScrollBar,
     QTabBar,
+    QTableView,
     QWidget,
 )
 
@@ -118,6 +120,41 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(qtbot, windo
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
     assert "ZeroDivisionError" in errors.log_path.read_text(encoding="utf-8")
     assert window.document.current_fit is fit
+
+
+def test_a_file_opened_after_unsaved_work_is_not_marked_as_unsaved(qtbot, window, tmp_path):
+    window.document.open_text("x,y\n1,2\n2,4\n3,7\n")
+    settle(qtbot, window.document)
+    window.document.may_discard = lambda: True
+    window.opening.open_path(write_csv(tmp_path / "run.csv", **wave()))
+    settle(qtbot, window.document)
+    assert not window.isWindowModified()
+
+
+def test_f6_visits_every_panel(qtbot, window):
+    open_example(qtbot, window)
+    bench = window.bench
+    for part in (bench.formula, bench.results, bench.designer, bench.data, bench.canvas):
+        qtbot.keyClick(window.focusWidget(), Qt.Key_F6)
+        assert part.isAncestorOf(window.focusWidget())
+
+
+def test_no_tooltip_or_label_reads_a_column_name_as_markup(qtbot, window, tmp_path):
+    x, y = wave().values()
+    window.opening.open_path(write_csv(tmp_path / "run.csv", **{"<i>x": x, "<i>y": y}))
+    settle(qtbot, window.document)
+    for index in range(window.bench.results.count()):
+        window.bench.results.setCurrentIndex(index)
+        settle(qtbot, window.document)
+    texts = [each.toolTip() for each in (*window.findChildren(QWidget), *window.findChildren(QAction))]
+    texts += [label.text() for label in window.findChildren(QLabel) if label.textFormat() != Qt.PlainText]
+    for view in window.findChildren(QAbstractItemView):
+        model = view.model()
+        for column in range(model.columnCount() if isinstance(view, QTableView) else 0):
+            texts.append(model.headerData(column, Qt.Horizontal, Qt.ToolTipRole))
+            texts += [model.index(row, column).data(Qt.ToolTipRole) for row in range(min(model.rowCount(), 5))]
+    assert any("&lt;i&gt;x" in text for text in texts if text)
+    assert [text for text in texts if text and "<i>" in text] == []
 
 
 def test_the_guide_lists_the_functions(qtbot, window):
