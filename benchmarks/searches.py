@@ -16,7 +16,7 @@ import curvefit_gui as cf
 from benchmarks.timing import REFERENCE_DATA, duration, header, race, row, seconds
 from curvefit_gui.expression import evaluate, parse
 
-TRIALS = 300
+TRIALS = 200
 
 
 def bell(x, centre, width):
@@ -107,6 +107,7 @@ def knots():
     header("1,000 rows, straight pieces", "CurveFit", "pwlf `fit`", "Times as fast", "RSS ÷ pwlf's")
     for label, truth, noise, count in (
         ("one kink", lambda x: np.abs(x - 0.37), 0.05, 1),
+        ("a plateau", lambda x: np.clip(x, 0.3, 0.6), 0.05, 2),
         ("three kinks", kinks, 0.05, 3),
         ("a sine", lambda x: np.sin(9 * x), 0.1, 4),
         ("two peaks", peaks, 0.1, 6),

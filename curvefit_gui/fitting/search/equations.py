@@ -172,14 +172,8 @@ class Explorer:
         return int(patterned) * (1 + (count > 2)) + (count > 2 or len(self.parts.groups) > 1 or bool(self.rates))
 
 
-def has_start(term: Equation) -> bool:
-    return all(each.value is not None for each in moving(term))
-
-
 def start(asked: Equation, term: Equation, background: Background) -> Equation:
     """With the missing start values found to suit those that were given."""
-    if has_start(asked):
-        return term
     explorer = Explorer(term, background)
     given = {each.name: each.value for each in asked.free_parameters if each.value is not None}
     held = {name: given[name] for name in explorer.parts.nonlinear if name in given}

@@ -184,10 +184,16 @@ class Objective:
             factor = upper_triangle(np.vstack([factor, pinned]))
             problem = Problem(design, factor, problem.equalities)
         solution = problem.solve(penalty)
-        cost = np.sum((problem.columns @ solution.coefficients - problem.target) ** 2)
+        coefficients = solution.coefficients
+        # A factor of many rows comes from their Gram matrix, whose rounding would swamp a small gain.
+        residuals = None if design.is_small else design.residuals(coefficients)
+        if residuals is None:
+            cost = np.sum((problem.columns @ coefficients - problem.target) ** 2)
+        else:
+            cost = np.sum(self.rows.weigh(residuals) ** 2) + np.sum((pinned @ np.append(coefficients, -1)) ** 2)
         if penalty is not None:
-            cost += np.sum((penalty @ solution.coefficients) ** 2)
-        trial = Trial(self, values, solution, float(cost))
+            cost += np.sum((penalty @ coefficients) ** 2)
+        trial = Trial(self, values, solution, float(cost), residuals)
         return trial if np.isfinite([cost, *trial.equation_values]).all() else None
 
     def _basis(self, position: int, values: Floats) -> Basis:
@@ -214,6 +220,8 @@ class Trial:
     values: Floats
     solution: Solution
     cost: float
+    residuals: Floats | None
+    """Unweighted; only where there are many rows."""
 
     @property
     def design(self) -> Design:
@@ -256,7 +264,14 @@ class Trial:
         That poses the same problem as the full Jacobian does, at a size that does not depend on the number of rows.
         """
         design, solution, width = self.linearised, self.solution, self.design.width
-        blocks = [triangle(design, design.rows.weights), self.objective.pin_rows(design)]
+        if self.residuals is None:
+            factor = triangle(design, design.rows.weights)
+        else:
+            # The residuals keep their digits in a Gram matrix; what is fitted already is added back afterwards.
+            design.target = self.residuals
+            factor = triangle(design, design.rows.weights)
+            factor[:, -1] += factor[:, :width] @ solution.coefficients
+        blocks = [factor, self.objective.pin_rows(design)]
         if solution.penalty is not None:
             blocks.append(np.pad(solution.penalty, ((0, 0), (0, len(self.values) + 1))))
         stack = np.vstack(blocks)
@@ -271,7 +286,7 @@ class Trial:
         return _compressed(both)
 
     @property
-    def _residuals(self) -> Floats:
+    def _sampled_residuals(self) -> Floats:
         """Those of the sampled rows, standing for all; then those of the pins and the penalty."""
         rows, solution = self.objective.rows, self.solution
         assert solution.penalty is not None
@@ -281,12 +296,12 @@ class Trial:
 
     def _measured_jacobian(self, sizes: Floats) -> Floats:
         """By differences: a penalty itself changes as a knot or a peak moves, which the tangents do not show."""
-        here, root = self._residuals, np.sqrt(self.cost)
+        here, root = self._sampled_residuals, np.sqrt(self.cost)
         changes, slopes = np.zeros((len(self.values), len(here))), np.zeros(len(self.values))
         for index in np.flatnonzero(sizes):
             step = np.zeros(len(slopes))
             step[index] = max(1e-5 * root / sizes[index], 100 * np.spacing(abs(self.values[index])))
-            if (moved := self.objective.at(self.values + step)) and len(there := moved._residuals) == len(here):
+            if (moved := self.objective.at(self.values + step)) and len(there := moved._sampled_residuals) == len(here):
                 run = moved.values[index] - self.values[index]
                 changes[index], slopes[index] = (there - here) / run, (np.sqrt(moved.cost) - root) / run
         jacobian = _compressed(np.vstack([here, changes]).T)

@@ -163,7 +163,7 @@ class Picker:
         return layout
 
     def _removals(self, layout: Layout) -> list[frozenset[int]]:
-        """Slots to empty and fill again: first pairs that work against each other, then single peaks, smallest first."""
+        """Slots to empty and fill again: pairs that work against each other, then single peaks, smallest first."""
         smallest = np.argsort(layout.heights**2 * layout.places[1], kind="stable")
         choices = [*cancelling(layout.places, layout.heights, 0.6), *([at] for at in smallest)]
         return [frozenset(layout.slots[at] for at in choice) for choice in choices]

@@ -52,9 +52,9 @@ def search(model: Model, rows: Rows, options: FitOptions) -> Found:
 
 def _has_start(term: Term) -> bool:
     """Knots at quantiles are a fair start; evenly spaced peaks are not."""
-    return isinstance(term, Spline) or all(
-        each.value is not None or each.name.startswith("width ") for each in moving(term)
-    )
+    if isinstance(term, Spline | Rbf):
+        return isinstance(term, Spline) or term.count is None
+    return all(each.value is not None for each in moving(term))
 
 
 class _Search:
@@ -69,9 +69,8 @@ class _Search:
         count = max(SEARCH_ROWS * (4 if oscillates(asked) else 1), 8 * asked.size)
         self.few = reduced(rows, count, self.pool and not options.robust)
         pins = pinned_points(asked, options) if options.through else None
-        self.objective = Objective(
-            self.model, without_spikes(self.few) if options.robust else self.few, options, {}, pins
-        )
+        searched_rows = without_spikes(self.few) if options.robust else self.few
+        self.objective = Objective(self.model, searched_rows, options, pins=pins)
 
     @lazy
     def broken_line(self) -> bool:
@@ -93,7 +92,8 @@ class _Search:
         given = self._given()
         trial = given and self._if_already_best(given)
         if trial is None:
-            trial = self._settled(self._explored(self._started()), given)
+            started = self._started()
+            trial = self._settled(self._explored(started), started, given)
         faults, remarks = verdict(trial, self.asked, self.axes, self.broken_line)
         model = replace(trial.model, terms=tuple(map(_ascending, trial.model.terms)))
         return Found(model, (*faults, *self.notices, *remarks), not faults)
@@ -178,9 +178,8 @@ class _Search:
             before = trial
             for position in self.searched:
                 term, background = trial.model.terms[position], self._background(trial, position)
-                trial = self._best(
-                    trial, position, PROPOSERS[type(term)].rivals(self.asked.terms[position], term, background)
-                )
+                rivals = PROPOSERS[type(term)].rivals(self.asked.terms[position], term, background)
+                trial = self._best(trial, position, rivals)
             if trial.cost > before.cost - trial.variance:
                 break
         return trial
@@ -193,11 +192,11 @@ class _Search:
                 best = rival if rival.cost < best.cost - 1e-9 * best.variance else best
         return best
 
-    def _settled(self, trial: Trial, given: Trial | None) -> Trial:
-        trial = natural(trial, self.asked)
+    def _settled(self, trial: Trial, started: Trial, given: Trial | None) -> Trial:
         large = self.few is not self.rows
-        found = self._polished(trial, ROUGH if large else FINE) or trial
-        if self.options.robust and given and (own := settle(given, self.few, self.axes, ROUGH if large else FINE)):
+        tolerance = ROUGH if large else FINE
+        found = self._polished(trial := natural(trial, self.asked), tolerance) or trial
+        if self.options.robust and not self.unaided and (own := self._polished(started, tolerance)):
             # A burst of outliers can mislead the search, and not a good start.
             scales = [robust_scale(weighted_residuals(each, self.few)) for each in (own, found)]
             found = own if scales[0] < 0.95 * scales[1] else found

@@ -74,3 +74,10 @@ def test_a_robust_result_solves_hubers_equations():
     falling = np.exp(-data["x"] / found(fit)["tau"])
     pulls = np.array([falling, falling * data["x"], falling**0]) @ np.clip(fit.residuals, -limit, limit)
     assert pulls == pytest.approx(0, abs=1e-4)
+
+
+def test_a_burst_of_outliers_does_not_take_a_clicked_peak():
+    data = noisy(doublet, 0.03)
+    data["y"][300:308] += 9
+    fit = cf.fit(data, "y ~ x + rbf(x, centers=[0.3, 0.39], free=True)", robust="bisquare")
+    assert fit.model.terms[1].centers == pytest.approx([0.31, 0.38], abs=0.002)

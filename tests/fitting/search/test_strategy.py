@@ -98,3 +98,9 @@ def test_the_band_allows_for_the_free_parameters():
         low, high = cf.fit(noisy(doublet, 0.1, 120, seed), formula).band(at)
         held.append((low < doublet(at["x"])) & (doublet(at["x"]) < high))
     assert 0.89 < np.mean(held) < 0.995
+
+
+def test_many_precise_rows_keep_their_precision():
+    data = noisy(lambda x: x**3 - 8 * np.maximum(x - 0.3, 0) ** 3, 1e-9, 100_000)
+    (knot,) = cf.fit(data, "y ~ spline(x, n=1, free=True)").quantities
+    assert abs(knot.value - 0.3) < 4 * knot.std_error < 1e-9
