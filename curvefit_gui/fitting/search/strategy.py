@@ -1,11 +1,13 @@
 """The order of a search: start, descend, try rival places for each term, and settle on all the rows."""
 
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from curvefit_gui import progress
+from curvefit_gui.blas import one_blas_thread
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.options import FitOptions
@@ -20,7 +22,6 @@ from curvefit_gui.fitting.search.identity import natural
 from curvefit_gui.fitting.search.objective import Objective, Trial, moving
 from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced, without_spikes
 from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
-from curvefit_gui.fitting.search.threads import one_blas_thread
 from curvefit_gui.fitting.search.verdict import standard_errors, verdict
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation, Fourier, Model, Rbf, Spline, Term
@@ -46,6 +47,8 @@ class Found:
 
 def search(model: Model, rows: Rows, options: FitOptions) -> Found:
     """`model` is bound to the table, and the holds in `options` are settled. The same input gives the same result."""
+    # scipy brings a BLAS of its own, which has to be loaded to be limited.
+    import_module("scipy.optimize")
     with np.errstate(all="ignore"), one_blas_thread():
         return _Search(model, rows, options).run()
 
