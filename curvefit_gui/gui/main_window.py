@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedLayout, QVBoxLayout, QWidget
 
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.home import settings
@@ -86,6 +86,8 @@ class MainWindow(QMainWindow):
         if self._pages.currentWidget() is self.bench:
             return
         self._pages.setCurrentWidget(self.bench)
+        # A hidden page would still set the window's least width.
+        self.welcome.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._column.activate()
         self.bench.reset_layout()
         self.restoreState(_stored("layout/docks"))

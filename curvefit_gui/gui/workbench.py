@@ -99,7 +99,8 @@ class Workbench(QSplitter):
         here = next((at for at, part in enumerate(parts) if focused and part.isAncestorOf(focused)), 0)
         part = parts[(here + step) % len(parts)]
         first = part.focusProxy() or next(filter(_takes_tab, part.findChildren(QWidget)), part)
-        first.activateWindow()
+        # Qt draws a button's focus only once Tab has been used.
+        self._window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
 

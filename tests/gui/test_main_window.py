@@ -49,7 +49,8 @@ def test_every_example_opens_to_a_sound_fit_with_described_controls(qtbot, windo
         fit = window.document.current_fit
         assert fit.is_sound and not fit.missed_trend, example.title
         assert example.file in window.windowTitle() and "RMSE" in window.status.scores.text()
-        assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
+        # Full HD at 200%.
+        assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 500
         undescribed |= set(map(repr_of, filter(is_undescribed, window.findChildren(QWidget))))
     for index in range(window.bench.results.count()):
         window.bench.results.setCurrentIndex(index)
@@ -137,6 +138,23 @@ def test_f6_visits_every_panel(qtbot, window):
     for part in (bench.formula, bench.results, bench.designer, bench.data, bench.canvas):
         qtbot.keyClick(window.focusWidget(), Qt.Key_F6)
         assert part.isAncestorOf(window.focusWidget())
+
+
+@pytest.mark.parametrize("key", [Qt.Key_Tab, Qt.Key_Backtab])
+def test_tab_leads_through_every_panel_and_back_whichever_results_are_shown(qtbot, window, key):
+    open_example(qtbot, window)
+    bench = window.bench
+    parts = (bench.data, bench.canvas.plot, bench.canvas.strip, bench.formula, bench.results, bench.designer)
+    for index in range(bench.results.count()):
+        bench.results.setCurrentIndex(index)
+        settle(qtbot, window.document)
+        bench.canvas.setFocus()
+        visited = []
+        while (focused := window.focusWidget()) not in visited:
+            visited.append(focused)
+            qtbot.keyClick(focused, key)
+        assert focused is visited[0], f"{repr_of(visited[-1])} in {bench.results.tabText(index)}"
+        assert all(any(map(part.isAncestorOf, visited)) for part in parts)
 
 
 def test_no_tooltip_or_label_reads_a_column_name_as_markup(qtbot, window, tmp_path):

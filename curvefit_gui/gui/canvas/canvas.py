@@ -26,6 +26,8 @@ class Canvas(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.plot = document, Plot()
+        # Before the plot is a child: afterwards, Qt reorders the focus chain so that Tab never leaves the canvas.
+        self.setFocusProxy(self.plot)
         self.plot.setAccessibleName("Plot")
         self.plot.setAccessibleDescription(KEYS)
         self.surface: QWidget = self.plot.viewport()
@@ -49,10 +51,10 @@ class Canvas(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.strip, self.reference_bar):
-            column.addWidget(widget)
+        # Added first, since Tab enters at the plot and would skip whatever came before it.
         column.addWidget(self.plot, 1)
-        self.setFocusProxy(self.plot)
+        for widget in (self.reference_bar, self.strip):
+            column.insertWidget(0, widget)
 
         self._tools.triggered.connect(self._choose_tool)
         self._refusal.timeout.connect(self._show_remark)

@@ -12,10 +12,10 @@ from curvefit_gui.gui.widgets.labels import tooltip_text
 TOGGLES = {
     "contributions": ("&Contributions", "Draw each basis function times its coefficient. They add up to the fit."),
     "bases": ("Basis &functions", "Draw each basis function as it is, without its coefficient."),
-    "truncated_powers": ("Splines as &exported", "Split splines into the exported table's functions, not B-splines."),
+    "truncated_powers": ("&Splines as exported", "Split splines into the exported table's functions, not B-splines."),
     "ensemble": ("&Ensemble", "Draw other curves that this data could as well have given."),
     "residuals": ("&Residuals", "Plot what is left of each reading after the fit."),
-    "overlay_models": ("Other &models", "Draw the other named models beside this one."),
+    "overlay_models": ("&Other models", "Draw the other named models beside this one."),
     "legend": ("Le&gend", "Name what is drawn, and say how the band was found."),
     "log_x": ("Log &X axis", "Give each decade of X the same room."),
     "log_y": ("Log &Y axis", "Give each decade of Y the same room."),
