@@ -8,7 +8,7 @@ import re
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QFileDialog, QListView, QMenu, QWidget
 
 from tests.export.fits import read_csv
 from tests.gui.canvas.hand import LEFT, PLAIN, Hand
@@ -60,6 +60,15 @@ class User:
         field = self.click(name)
         QTest.keyClick(field, Qt.Key.Key_A, CTRL)
         QTest.keyClicks(field, text)
+        self.settle()
+
+    def choose(self, text):
+        """Pick an entry of the list that a click has just dropped down."""
+        view = QApplication.activePopupWidget().findChild(QListView)
+        (entry,) = view.model().match(view.model().index(0, 0), Qt.DisplayRole, text, flags=Qt.MatchExactly)
+        view.setCurrentIndex(entry)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.activate(self.window)
         self.settle()
 
     def menu(self, *texts):
