@@ -8,6 +8,7 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Name, names
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points, has_column
+from curvefit_gui.fitting.robust import tail_reach
 from curvefit_gui.fitting.rows import column_or_expression, weights_from
 from curvefit_gui.fitting.scatter import Scatter
 from curvefit_gui.fitting.uncertainty import t_quantile
@@ -28,7 +29,8 @@ class Bands:
         self._simultaneous_levels: dict[float, float] = {}
 
     def limits(self, at: Any, kind: str, level: float) -> tuple[Floats, Floats]:
-        return self.measured_limits(self.fit.left_side(at), *self.reach(at, kind, level))
+        with np.errstate(all="ignore"):
+            return self.measured_limits(self.fit.left_side(at), *self.reach(at, kind, level))
 
     def reach(self, at: Any, kind: str, level: float) -> tuple[Floats, Floats]:
         """How far the band reaches below and above the left side."""
@@ -37,8 +39,20 @@ class Bands:
         if kind != "prediction":
             return below, above
         variance, freedom = self._reading_variance(at, points, self.fit.left_side(points))
-        reading = t_quantile(freedom, level) * np.sqrt(variance)
+        reading = t_quantile(freedom, level) * np.sqrt(variance) * self._tail_factor(level)
         return np.hypot(below, reading), np.hypot(above, reading)
+
+    def _tail_factor(self, level: float) -> float:
+        """A robust fit's noise level discounts heavy tails, but new readings still have them."""
+        estimate, rows = self.estimate, self.fit.rows
+        if estimate.reweighting is None or self.fit.options.intervals != "auto" or not estimate.noise.variance > 0:
+            return 1.0
+        residuals = rows.weigh(estimate.residuals[rows.sample], rows.sample)
+        if estimate.noise.blocks is None:
+            residuals = residuals / np.sqrt(estimate.noise.variance)
+        else:
+            residuals = residuals / np.sqrt(self._scatter(self._sample_position)[0])
+        return max(tail_reach(residuals, level) / float(t_quantile(np.inf, level)), 1.0)
 
     def measured_limits(self, left: Floats, below: Floats, above: Floats) -> tuple[Floats, Floats]:
         """An interval on the fitted scale, in the measured units."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
 from curvefit_gui.fitting.design import Design, row_slices, run_starts
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 # A block that alone decides a direction would otherwise move the fit without limit.
@@ -58,6 +59,21 @@ class Blocks:
         changes[self.order] = np.einsum("ij,ij->i", self.columns, self.shifts[self.labels])
         return changes
 
+    @lazy
+    def _lone(self) -> dict[int, Floats]:
+        """By block, the (k, rank) directions that it alone decides. It leaves no residual in them."""
+        found, limit = {}, 1 - SMALLEST_REMAINDER**2
+        for block in np.flatnonzero(self.leverages > limit).tolist():
+            own = self.sketch[self.starts[block] :][: self.sizes[block]]
+            _, values, vectors = np.linalg.svd(r_factor(own), full_matrices=False)
+            if values[0] ** 2 > limit:
+                found[block] = vectors[values**2 > limit]
+        return found
+
+    def lone_directions(self) -> Floats:
+        """(rank, k): directions that one block alone decides, so that their shifts say nothing."""
+        return np.vstack([self.sketch[:0], *self._lone.values()]).T
+
     def unsampled_directions(self) -> Floats:
         """(rank, k): directions that a few rows decide and the sample missed, so that their shifts say nothing."""
         if self.exact:
@@ -70,11 +86,15 @@ class Blocks:
         """Enough blocks to judge degrees of freedom: (their rows, starts, and how many blocks each stands for)."""
         wanted = max(256, 8 * self.sketch.shape[1])
         chance = np.minimum(wanted * self.leverages / max(self.leverages.sum(), 1e-300), 1)
+        sketch = self.sketch.copy() if self._lone else self.sketch
+        for block, directions in self._lone.items():
+            own = sketch[self.starts[block] :][: self.sizes[block]]
+            own -= own @ directions.T @ directions
         if len(chance) <= wanted:
-            return self.sketch, self.starts, np.ones(len(chance))
+            return sketch, self.starts, np.ones(len(chance))
         chosen = np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0) > 0
         sizes = self.sizes[chosen]
-        return self.sketch[np.repeat(chosen, self.sizes)], np.cumsum(sizes) - sizes, 1 / chance[chosen]
+        return sketch[np.repeat(chosen, self.sizes)], np.cumsum(sizes) - sizes, 1 / chance[chosen]
 
     def freedom(self, directions: Floats) -> Floats:
         """Satterthwaite's (ΣWg)²/ΣWg², Wg = |Qg·a|², for each whitened direction a in (rank, m)."""
@@ -85,7 +105,10 @@ class Blocks:
             shares *= shares
             if len(starts) < len(shares):
                 shares = np.add.reduceat(shares, starts)
-            total = stands_for @ shares
+            # Lone directions take their variance from all the rows, so they add to the total but not to its doubt.
+            total = stands_for @ shares + sum(
+                np.sum((own @ directions[:, part]) ** 2, 0) for own in self._lone.values()
+            )
             shares /= np.where(total > 0, total, 1)
             freedom[part] = 1 / np.maximum(stands_for @ shares**2, 1 / self.count)
         return np.maximum(freedom, 1)

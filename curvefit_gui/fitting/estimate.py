@@ -15,7 +15,7 @@ from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.noise import Noise, describe_noise
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.penalties import PenaltyKey, choose_strengths, penalties, stacked
-from curvefit_gui.fitting.robust import Reweighting, pseudo_residuals, reweight
+from curvefit_gui.fitting.robust import Reweighting, pseudo_residuals, reweight, uneven_grip
 from curvefit_gui.fitting.solver import Problem, Solution
 from curvefit_gui.fitting.uncertainty import Percentiles, Symmetric, Uncertainty
 from curvefit_gui.lazy import lazy
@@ -157,6 +157,8 @@ class Estimate:
     def _symmetric(self) -> Symmetric:
         noise, final, pilot = self.noise, self.linear, self.linear_pilot
         loading = final.whitener if final is pilot else final.whitener @ (final.whitened.T @ pilot.whitened)
+        if self.reweighting is not None and noise.blocks is not None:
+            loading = loading @ uneven_grip(str(self.options.robust), self.reweighting.weights, pilot)
         root = loading @ noise.spread
         if final is not pilot and noise.kind != "none":
             root = r_factor(np.hstack([root, self._bias(noise.effective_variance)]).T).T

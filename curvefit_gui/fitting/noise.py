@@ -13,6 +13,8 @@ from curvefit_gui.fitting.rows import SAMPLE_ROWS
 from curvefit_gui.fitting.solver import Solution
 
 NoiseKind = Literal["none", "known", "pooled", "uneven", "correlated"]
+SPARE_SET_POINTS = 8
+"""With fewer set points than this to spare, they cannot each vouch for their own error, and are pooled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,7 @@ def describe_noise(solution: Solution, residuals: Floats, known_variance: float 
     too_small = known is None or chdtrc(freedom, power / known.variance) < 0.05
     if solution.penalty is None and solution.rank:
         if memory := find_memory(design.rows, residuals, solution.rank):
-            blocks = Blocks(design, solution.whitener, residuals, memory.labels, memory.blocks)
-            correlated = _from_blocks("correlated", blocks, pooled, memory)
+            correlated = _correlated(solution, residuals, pooled, memory)
             if known is None or correlated.effective_variance > known.variance:
                 return correlated
         elif too_small and freedom >= 20 and _is_uneven(solution, residuals):
@@ -70,8 +71,34 @@ def describe_noise(solution: Solution, residuals: Floats, known_variance: float 
     return pooled if known is None or too_small else known
 
 
+def _correlated(solution: Solution, residuals: Floats, pooled: Noise, memory: Memory) -> Noise:
+    if memory.by_set_point and memory.blocks - solution.rank < SPARE_SET_POINTS:
+        return _from_set_points(solution, residuals, memory)
+    blocks = Blocks(solution.problem.design, solution.whitener, residuals, memory.labels, memory.blocks)
+    return _from_blocks("correlated", blocks, pooled, memory)
+
+
+def _from_set_points(solution: Solution, residuals: Floats, memory: Memory) -> Noise:
+    """One variance for the errors that set points share and one for the rows' own, by the method of moments.
+
+    With equally many rows at each set point, this is the textbook result for the set points' means.
+    """
+    design, count = solution.problem.design, memory.blocks
+    sizes = np.maximum(np.bincount(memory.labels, minlength=count), 1)
+    between = float(np.sum(np.bincount(memory.labels, residuals, count) ** 2 / sizes))
+    pulls = solution.whitener.T @ design.group_sums(memory.labels, count, design.rows.weigh(np.ones(len(residuals))))
+    # What is left of each set point's error in each set point's sum of residuals.
+    remains = np.diag(sizes) - pulls.T @ pulls
+    freedom = float(np.sum(np.diag(remains) / sizes))
+    own = max(float(residuals @ residuals) - between, 0) / max(len(residuals) - solution.rank - freedom, 1)
+    shared = max(between - own * freedom, 0) / float(np.sum(remains**2 / sizes))
+    spread = r_factor(np.vstack([np.sqrt(own) * np.eye(solution.rank), np.sqrt(shared) * pulls.T])).T
+    return Noise("correlated", own + shared, freedom, spread, None, memory)
+
+
 def _from_blocks(kind: NoiseKind, blocks: Blocks, pooled: Noise, memory: Memory | None) -> Noise:
-    shifts = np.vstack([blocks.shifts, np.sqrt(pooled.variance) * blocks.unsampled_directions().T])
+    lone = np.sqrt(max(memory.inflation, 1) if memory else 1) * blocks.lone_directions()
+    shifts = np.vstack([blocks.shifts, np.sqrt(pooled.variance) * np.hstack([lone, blocks.unsampled_directions()]).T])
     spread = r_factor(shifts).T
     return Noise(kind, pooled.variance, pooled.freedom, spread, blocks, memory)
 

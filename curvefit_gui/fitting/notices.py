@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from curvefit_gui.expression import spell, spell_name
+from curvefit_gui.arrays import Floats
+from curvefit_gui.expression import Name, spell, spell_name
 from curvefit_gui.fitting.coefficients import term_label
 from curvefit_gui.fitting.noise import is_rounding
 from curvefit_gui.fitting.trend import missed_trend
 from curvefit_gui.model import Equation, Spline
+from curvefit_gui.model.points import Points
 
 if TYPE_CHECKING:
     from curvefit_gui.fitting.fit import Fit
@@ -62,7 +64,7 @@ def fit_notices(fit: "Fit") -> list[str]:
                 f"{_listed(names)} as {what}" for names, what in ((columns, "data"), (fitted, "parameters")) if names
             ]
             notices.append(f"The equation takes {', and '.join(taken)}.")
-    return [*notices, *_rank(fit), *_noise(fit), *_options(fit), *fit.spelled.notices]
+    return [*notices, *_rank(fit), *_swing(fit), *_noise(fit), *_options(fit), *fit.spelled.notices]
 
 
 def _listed(names: "list[str] | tuple[str, ...]") -> str:
@@ -100,6 +102,30 @@ def _rank(fit: "Fit") -> list[str]:
     ]
 
 
+def _swing(fit: "Fit") -> list[str]:
+    """Least squares is free to do anything between the rows, and in a gap it often does."""
+    rows = fit.rows
+    if len(fit.model.inputs) != 1:
+        return []
+    (name,) = fit.model.inputs
+    grid = np.linspace(*rows.points.extent(Name(name)), 257)
+    left = fit.left_side(Points({name: grid}, len(grid)))
+    left = np.where(np.isfinite(left), left, rows.response[0])
+    fitted = rows.response[rows.sample] - fit.estimate.residuals[rows.sample]
+
+    def overshoot(*seen: Floats) -> Floats:
+        low, high = min(each.min() for each in seen), max(each.max() for each in seen)
+        return np.maximum(low - left, left - high) - 2 * (high - low) - 1e-9 * max(-low, high)
+
+    # The sample settles nearly every case without a pass over all the rows.
+    if overshoot(fitted).max() <= 0 or (beyond := overshoot(fitted, rows.response)).max() <= 0:
+        return []
+    return [
+        f"Near {name} = {grid[beyond.argmax()]:.4g} the curve swings far outside the data, with too few rows there to "
+        'hold it. Remove knots or centres there, lower the degree, or use a spline with smooth="auto".'
+    ]
+
+
 def _noise(fit: "Fit") -> list[str]:
     estimate, notices = fit.estimate, []
     used, found = estimate.noise, estimate.matched_noise
@@ -110,6 +136,9 @@ def _noise(fit: "Fit") -> list[str]:
             f"The residuals follow a pattern along {fit.missed_trend}: the model misses a trend. "
             "Raise the degree, or add knots or a term."
         )
+    elif found.memory is not None and found.memory.inflation < 1:
+        effect = "The intervals allow for that." if used is found else "These intervals are wider than they need be."
+        notices.append(f"The residuals oscillate, as hum does, and so partly cancel in the fit. {effect}")
     elif found.memory is not None:
         memory = found.memory
         shared = (
@@ -122,6 +151,8 @@ def _noise(fit: "Fit") -> list[str]:
         )
         size, worth = len(fit.rows), max(len(fit.rows) / max(memory.inflation, 1), 1)
         notices.append(f"{shared}, so the {size:,} rows say as much as about {worth:,.0f} independent ones. {effect}")
+        if memory.by_set_point and found.blocks is None:
+            notices[-1] += " With so few values, a model that is too stiff would look the same."
     if fit.options.sigma and found.kind != "known":
         ratio = np.sqrt(found.effective_variance * fit.rows.weight_scale)
         outcome = "The intervals are widened to match." if used is found else "These intervals still trust σ."

@@ -62,13 +62,37 @@ def reweight(start: Solution, loss: str) -> Reweighting:
     return Reweighting(solution, weights, scale, False)
 
 
+def _slopes(loss: str, weights: Floats) -> Floats:
+    """ψ′, from ψ(u)/u."""
+    return (weights == 1) * 1.0 if loss == "huber" else 5 * weights - 4 * np.sqrt(weights)
+
+
+def uneven_grip(loss: str, weights: Floats, solution: Solution) -> Floats:
+    """(rank, rank): by how much errors grow where the loss lets go of more rows than the mean ψ′ allows for.
+
+    This is the bread of the sandwich formula, in the whitened coordinates of an unpenalised, unreweighted `solution`.
+    """
+    design = solution.problem.design
+    sample = design.rows.sample
+    columns, slopes = design.rows.weigh(solution.whitener.T @ design.sampled, sample), _slopes(loss, weights[sample])
+    excess = (slopes / max(float(slopes.mean()), 0.05) - 1) * len(weights) / len(sample)
+    values, vectors = np.linalg.eigh((columns * excess) @ columns.T)
+    return vectors / np.clip(1 + values, 0.4, 2.5) @ vectors.T
+
+
+def tail_reach(residuals: Floats, level: float) -> float:
+    """The size that holds `level` of the residuals, leaving out those that a bisquare fit would reject outright."""
+    sizes = np.abs(residuals)
+    return float(np.quantile(sizes[sizes <= TUNING["bisquare"] * robust_scale(residuals)], level))
+
+
 def pseudo_residuals(loss: str, residuals: Floats, parameters: float) -> Floats:
     """κ·s·ψ(r/s)/mean ψ′: residuals for which least-squares formulas give the robust fit's errors.
 
     κ = 1 + p·var ψ′/(n·(mean ψ′)²) is Huber's correction for few rows.
     """
     weights = robust_weights(loss, residuals, robust_scale(residuals))
-    slopes = (weights == 1) * 1.0 if loss == "huber" else 5 * weights - 4 * np.sqrt(weights)
+    slopes = _slopes(loss, weights)
     mean = max(float(slopes.mean()), 0.05)
     correction = 1 + parameters * slopes.var() / (max(len(slopes) - 1, 1) * mean**2)
     weights *= correction / mean
