@@ -32,6 +32,8 @@ def fit(data: Any, formula: str, *, where: str | None = None, **options: Any) ->
     """Fit a formula to a table, a path, a dict of arrays or a data frame. For `options`, see `FitOptions`."""
     model, chosen = parse_formula(formula), _options(FitOptions, options)
     table = _detached(as_table(data), model)
+    if not isinstance(where, str | None):
+        raise Error('where is a condition on the columns, written as text: where="t > 10".', "where")
     if where:
         table = prepare(table, replace(table.preparation or Preparation(), where=where))
     return fit_model(table, model, chosen)

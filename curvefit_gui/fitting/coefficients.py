@@ -97,14 +97,19 @@ class Spelled:
         probes = _probes(estimate)
         curve = design.values(probes, estimate.coefficients)
         tolerance = REBUILD_TOLERANCE * np.ptp(curve) / max(len(design.bases), 1) + 16 * EPSILON * np.abs(curve).max()
-        self.spellings = [
-            _plainest(basis, estimate.coefficients[own], probes, tolerance) for basis, own in design.parts()
-        ]
+        chosen = [_plainest(basis, estimate.coefficients[own], probes, tolerance) for basis, own in design.parts()]
+        self.spellings = [spelling for _, spelling in chosen]
         self.notices = [
-            f"The coefficients of {term_label(basis.term)} use {spelling.form}, because plain powers would lose too "
-            "many digits to rebuild the curve."
+            f"The coefficients of {term_label(basis.term)} use {spelling.form}, because the plain form would lose "
+            "too many digits to rebuild the curve."
             for basis, spelling in zip(design.bases, self.spellings, strict=True)
             if spelling.form
+        ]
+        self.notices += [
+            f"The coefficients of {term_label(basis.term)} are large and cancel, so they rebuild the curve only to "
+            f"about {error:.0e}. Simplify the model, or add a ridge."
+            for basis, (error, _) in zip(design.bases, chosen, strict=True)
+            if error > tolerance
         ]
         polishing = estimate.can_polish and len(estimate.rows) * design.width <= ALWAYS_POLISHED_ENTRIES
         self.entries = self._entries(estimate.polished[0] if polishing else _exact(estimate.coefficients))
@@ -184,7 +189,8 @@ def _probes(estimate: Estimate) -> Points:
     return points.take(rows)
 
 
-def _plainest(basis: Basis, coefficients: Floats, probes: Points, tolerance: float) -> Spelling:
+def _plainest(basis: Basis, coefficients: Floats, probes: Points, tolerance: float) -> tuple[float, Spelling]:
+    """(By how much it may miss the term, the spelling.)"""
     tried = []
     wanted = basis.values(probes, coefficients)
     for spelling in basis.spellings():
@@ -200,6 +206,6 @@ def _plainest(basis: Basis, coefficients: Floats, probes: Points, tolerance: flo
             # Other rows, and another program's order of operations, round differently: allow for the worst.
             error = max(2 * np.abs(parts.sum(axis=0) - wanted).max(), EPSILON * np.abs(parts).sum(axis=0).max())
         if error <= tolerance:
-            return spelling
+            return error, spelling
         tried.append((np.nan_to_num(error, nan=np.inf), spelling))
-    return min(tried, key=lambda pair: pair[0])[1]
+    return min(tried, key=lambda pair: pair[0])

@@ -106,7 +106,8 @@ class Fit:
         """Of `coefficients`; NaN for those without a standard error."""
         spread = np.array([entry.direction for entry in self.spelled.entries]) @ self.estimate.uncertainty.root
         spread[[np.isnan(row.std_error) for row in self.coefficients]] = np.nan
-        return spread @ spread.T
+        with np.errstate(over="ignore", invalid="ignore"):
+            return spread @ spread.T
 
     @lazy
     def statistics(self) -> Mapping[str, float]:
@@ -187,17 +188,19 @@ class Fit:
         """(replicates, points): curves that the data could as well have given."""
         points, deviations = self.points(at), self.estimate.uncertainty.deviations[:, :replicates]
         curves = np.empty((deviations.shape[1], points.size))
-        for part in row_slices(points.size, len(deviations)):
-            curves[:, part] = deviations.T @ self.directions(points.take(part))
-        curves += self.left_side(points)
+        with np.errstate(all="ignore"):
+            for part in row_slices(points.size, len(deviations)):
+                curves[:, part] = deviations.T @ self.directions(points.take(part))
+            curves += self.left_side(points)
         return self.to_measured(curves)
 
     def contributions(self, at: Any) -> Floats:
         """(points, basis functions): value × basis for each coefficient, then each equation; in sum the left side."""
         points = self.points(at)
-        parts = [
-            entry.value * points(entry.expression) for entry in self.spelled.entries if entry.expression is not None
-        ]
+        with np.errstate(all="ignore"):
+            parts = [
+                entry.value * points(entry.expression) for entry in self.spelled.entries if entry.expression is not None
+            ]
         parts += [offset for basis in self.estimate.design.bases if (offset := basis.offset(points)) is not None]
         return np.column_stack(parts)
 

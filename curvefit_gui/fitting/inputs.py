@@ -48,7 +48,7 @@ def _numbers(given: Any, name: str, origin: np.datetime64 | None) -> Floats:
             return (
                 values.astype("datetime64[ns]" if values.dtype == "M8[ns]" else "datetime64[us]") - origin
             ) / np.timedelta64(1, "s")
-        if values.dtype.kind != "M":
+        if values.dtype.kind not in "Mc":
             return values.astype(float, copy=False)
     except (TypeError, ValueError):
         pass

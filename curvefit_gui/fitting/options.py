@@ -50,7 +50,7 @@ class FitOptions:
             "level": confidence_level(self.level),
             "replicates": _whole("replicates", self.replicates, 2),
             "seed": _whole("seed", self.seed, 0),
-            "ridge": "auto" if str(self.ridge).lower() == "auto" else _not_negative("ridge", self.ridge or 0),
+            "ridge": _ridge(self.ridge),
             "robust": choice("robust", self.robust, ROBUST_LOSSES) if self.robust else None,
             "shape": tuple(dict.fromkeys(choice("shape", shape, SHAPES) for shape in shapes)),
             "through": tuple(
@@ -100,6 +100,10 @@ def _not_negative(option: str, value: object) -> float:
     if number < 0:
         raise Error(f"{option} cannot be negative.", option)
     return number
+
+
+def _ridge(value: object) -> float | str:
+    return "auto" if str(value).lower() == "auto" else _not_negative("ridge", 0 if value is None else value)
 
 
 def _whole(option: str, value: Any, least: int) -> int:

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import atan2, hypot, inf, pi
+from fractions import Fraction
+from math import atan2, cos, hypot, inf, pi, sin
 from typing import Self
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import PI, Call, Number
+from curvefit_gui.expression import PI, Call, Expression, Number, spell
 from curvefit_gui.model.call import TermCall, require_count, write_call
+from curvefit_gui.model.pieces import round_middle
 from curvefit_gui.model.points import Points
 from curvefit_gui.model.term import Basis, OneInputTerm, Parameter, Quantity, Spelling, spelled_as_is
+
+DISTANT_TURNS = 1000
+"""Further from zero than this, as epoch seconds are, angles count from within the data so as to keep their digits."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ class Fourier(OneInputTerm):
 
     def basis(self, points: Points, constant: bool) -> Basis:
         assert self.period is not None
-        return FourierBasis(self, self.period)
+        return FourierBasis(self, self.period, points.extent(self.argument))
 
     @property
     def free_parameters(self) -> tuple[Parameter, ...]:
@@ -74,11 +79,16 @@ class FourierBasis(Basis):
 
     term: Fourier
 
-    def __init__(self, term: Fourier, period: float) -> None:
+    def __init__(self, term: Fourier, period: float, extent: tuple[float, float]) -> None:
         self.term, self.period, self.width = term, period, term.size
+        low, high = extent
+        distant = min(abs(low), abs(high)) > max(DISTANT_TURNS * period, high - low)
+        self.origin = round_middle(low, high) if distant else 0.0
+        self.turns_at_origin = float(Fraction(self.origin) / Fraction(period) % 1) if distant else 0.0
 
     def fill(self, at: Points, out: Floats) -> None:
-        turns = at(self.term.argument) / self.period
+        x = at(self.term.argument)
+        turns = (x - self.origin) / self.period + self.turns_at_origin if self.origin else x / self.period
         turns -= np.rint(turns)
         turns *= 2 * pi
         np.sin(turns, out=out[0])
@@ -99,8 +109,17 @@ class FourierBasis(Basis):
         return (by_angle * at(self.term.argument) * (-2 * pi / self.period**2))[None]
 
     def spellings(self) -> Iterator[Spelling]:
-        angles = [Number(2.0 * k) * PI * self.term.argument / self.period for k in range(1, self.term.harmonics + 1)]
-        yield spelled_as_is([Call(wave, (angle,)) for angle in angles for wave in ("sin", "cos")])
+        yield spelled_as_is(self._waves(self.term.argument))
+        if self.origin:
+            matrix, shifted = np.zeros((self.width + 1, self.width)), self.term.argument - self.origin
+            for index in range(0, self.width, 2):
+                angle = pi * (index + 2) * self.turns_at_origin
+                matrix[index + 1 : index + 3, index : index + 2] = [[cos(angle), -sin(angle)], [sin(angle), cos(angle)]]
+            yield Spelling(self._waves(shifted), matrix, f"waves in {spell(shifted)}")
+
+    def _waves(self, argument: Expression) -> list[Expression]:
+        angles = [Number(2.0 * k) * PI * argument / self.period for k in range(1, self.term.harmonics + 1)]
+        return [Call(wave, (angle,)) for angle in angles for wave in ("sin", "cos")]
 
     def quantities(self, coefficients: Floats) -> list[Quantity]:
         """Each harmonic as amplitude·sin(kθ + phase)."""

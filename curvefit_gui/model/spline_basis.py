@@ -1,11 +1,13 @@
 """A spline's B-splines, and their spelling as truncated powers."""
 
 from collections.abc import Iterator
+from math import log10
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
+from curvefit_gui.errors import Error
 from curvefit_gui.expression import Call, Expression, Number, spell
 from curvefit_gui.model.bsplines import local_polynomials, shifted, spread
 from curvefit_gui.model.pieces import Pieces, piecewise_powers, power_of_two_near, round_middle
@@ -28,7 +30,14 @@ class SplineBasis(Basis):
         self.term, self.degree, self.constant = term, term.degree, constant
         low, high = extent
         self.extent = low, high = (low, high) if high > low else (low, low + max(abs(low), 1.0))
-        inner = sorted({knot for knot in term.knots if low < knot < high})
+        if abs(log10(high - low)) * self.degree > 280:
+            raise Error(f"The range of {spell(term.argument)} is too extreme for a spline's powers. Use other units.")
+        # Only near zero can floats be closer together than this, and there they would overflow the B-splines.
+        apart, inner = 1e-30 * (high - low), [low]
+        for knot in sorted(term.knots):
+            if inner[-1] + apart < knot < high - apart:
+                inner.append(knot)
+        del inner[0]
         if idle := len(term.knots) - len(inner):
             self.notices = (
                 f"{idle} of the knots on {spell(term.argument)} {'has' if idle == 1 else 'have'} no effect, "

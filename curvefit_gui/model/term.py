@@ -149,7 +149,7 @@ class Basis(ABC):
 
     def part(self, coefficients: Floats) -> Pieces | list[tuple[float, Expression]]:
         """The term in the form that exported code evaluates: pieces, or a weighted sum of expressions."""
-        spelling = next(self.spellings())
+        *_, spelling = self.spellings()
         return list(zip((spelling.matrix[1:] @ coefficients).astype(float).tolist(), spelling.expressions, strict=True))
 
     def quantities(self, coefficients: Floats) -> list[Quantity]:
