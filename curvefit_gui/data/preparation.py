@@ -46,7 +46,7 @@ class FitRange:
     column: str
     low: float
     high: float
-    """Both ends are included, and are in `Column.numbers`."""
+    """Both ends are included, and are in `Column.numbers`. An open end is infinite."""
 
 
 @dataclass(frozen=True)

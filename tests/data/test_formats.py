@@ -1,5 +1,6 @@
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -14,6 +15,9 @@ from curvefit_gui import limits
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.reading import read_file
 from curvefit_gui.errors import Error
+
+SAMPLES = Path(__file__).parent / "samples"
+"""Simulated values, written by xlwt, pyxlsbwriter and hdf5storage."""
 
 X, Y = np.arange(50.0), np.sin(np.arange(50) / 4).round(9)
 
@@ -96,6 +100,38 @@ def test_sheets_are_on_offer_and_keep_their_row_numbers(tmp_path):
     log = read_file(source.path, ReadOptions(table="log"))
     assert list(log.column("when").numbers) == [0, 21_600]
     assert list(log["v"]) == [1.5, 2.5]
+
+
+@pytest.mark.parametrize("name", ["simulated.xls", "simulated.xlsb"])
+def test_binary_workbooks(name):
+    table = read_file(SAMPLES / name)
+    assert [column.label for column in table.columns] == ["when", "x (s)", "y"]
+    assert_array_equal(table["when"], np.datetime64("2024-01-02T00") + np.arange(12))
+    assert_array_equal(table["y"], np.where(X[:12] == 5, np.nan, X[:12] + 1.125))
+    assert "line 9" in table.notices[0]
+
+
+def test_mat_7_3():
+    table = read_file(SAMPLES / "simulated.mat")
+    assert table.names == ("time", "x", "z_real", "z_imag")
+    assert_array_equal([table["time"], table["z_imag"]], [X[:12] / 4, 2 * X[:12]])
+    assert [offer.key for offer in table.source.tables] == ["run"]
+
+
+@pytest.mark.parametrize("name", ["simulated.xls", "simulated.xlsb", "simulated.mat"])
+def test_a_cut_off_sample_is_refused_by_name(name, tmp_path):
+    content = (SAMPLES / name).read_bytes()
+    (tmp_path / name).write_bytes(content[: len(content) // 2])
+    with pytest.raises(Error, match=f"{name}.*cut off"):
+        read_file(tmp_path / name)
+
+
+def test_a_number_in_a_workbook_is_never_taken_for_grouped_thousands(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "typed.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["x", "0,5", "1,5", "2,5"])
+        sheet.write_column("B1", ["y", 1.234, 987, 2.345])
+    assert list(read_file(tmp_path / "typed.xlsx")["y"]) == [1.234, 987, 2.345]
 
 
 def test_a_workbook_is_limited_by_its_unpacked_size(tmp_path, monkeypatch):

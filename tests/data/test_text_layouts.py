@@ -54,6 +54,7 @@ LAYOUTS = {
     "ragged": ("a,b\n1,2\n2\n3,4,5\n4,5\n", {"a": [1, 2, 3, 4], "b": [2, NAN, 4, 5], "col3": [NAN, NAN, 5, NAN]}),
     "bad first and last cells": ("x,y\nERR,1\n1,2\n2,3\nERR,6\n", {"x": [NAN, 1, 2, NAN], "y": [1, 2, 3, 6]}),
     "mostly bad": ("x,y\n1,hot\n2,hot\n3,4\n4,hot\n", {"x": [1, 2, 3, 4], "y": [NAN, NAN, 4, NAN]}),
+    "full-width digits": ("x,y\n１,＋２\n2,３．５\n3,5\n", XY),
     "totals": ("x,y\n" + ROWS + "Total,10.5\n", XY),
     "totals under labels": ("id,y\nA,1\nB,2\nTotal,3\n", {"y": [1, 2]}),
     "commented-out row": ("x,y\n1,2\n#9,9\n2,3.5\n3,5\n", XY),

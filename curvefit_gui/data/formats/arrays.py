@@ -111,6 +111,9 @@ def read_hdf5(file: io.BytesIO, options: ReadOptions) -> Draft:
         if (
             path.startswith("#")
             or node.attrs.get("MATLAB_class") == b"char"
+            # An empty array stores its shape, and a string, table or other object stores references.
+            or "MATLAB_empty" in node.attrs
+            or "MATLAB_object_decode" in node.attrs
             or (node.dtype.kind == "O" and not is_text)
         ):
             return

@@ -87,6 +87,9 @@ def _offer(table: list[Variable], taken: list[int | str]) -> OfferedTable:
 
 
 def _columns(name: str, array: Any, unit: str | None) -> list[DraftColumn]:
+    if array.dtype.names == ("real", "imag"):
+        # As MATLAB stores complex numbers.
+        array = array["real"] + 1j * array["imag"]
     if array.dtype.names:
         return [column for field in array.dtype.names for column in _columns(field, array[field], unit)]
     array = np.atleast_1d(array.squeeze())

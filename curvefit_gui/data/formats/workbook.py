@@ -48,10 +48,14 @@ def _as_text(sheet: Any) -> bytes:
     for row in sheet.iter_rows():
         if len(lines) % 5_000 == 0:
             report(f"Reading sheet {sheet.name}", len(lines) / (sheet.end[0] + 1))
-        lines.append(
-            "\t".join([repr(cell).removesuffix(".0") if type(cell) is float else _spell(cell) for cell in row]).encode()
-        )
+        lines.append("\t".join([_number(cell) if type(cell) is float else _spell(cell) for cell in row]).encode())
     return b"\n".join([*lines, b""])
+
+
+def _number(cell: float) -> str:
+    """Never with three decimals, which beside a typed 1,5 could pass for grouped thousands."""
+    text = repr(cell)
+    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
 
 
 def _spell(cell: Any) -> str:

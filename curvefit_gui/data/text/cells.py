@@ -65,7 +65,7 @@ def _kind_of_zeroed(zeroed: bytes) -> str:
 def signature(line: str, separator: str) -> str:
     """Empty for a line that holds nothing."""
     cells = split(line, separator)
-    letters = "".join(map(kind_of, cells))
+    letters = "".join(map({cell: kind_of(cell) for cell in set(cells)}.__getitem__, cells))
     if cells and (letters[0] == "s" or len(letters) == 1 or separator == BLANKS) and COMMENT_MARK.match(cells[0]):
         return "c" + letters[1:]
     if len(letters) > limits.COLUMNS:

@@ -28,6 +28,8 @@ _LINE_BYTES = 2**22
 _QUOTED_LINES = 20
 _LINE_END = re.compile(rb"\r*\n|\r")
 _COLOUR_CODE = re.compile(rb"\x1b\[[0-9;]*[A-Za-z]")
+_FULL_WIDTH = re.compile(rb"\xef\xbc[\x8b\x8d\x8e\x90-\x99]")
+"""The signs, point and digits that East Asian keyboards type."""
 _CONTROLS = bytes([*range(1, 9), *range(14, 26), *range(28, 32)])
 _OPEN_CELL = re.compile(rb'(?:^|[,;\t| ])"(?:[^"]|"")*$')
 _CLOSING_CELL = re.compile(rb'(?:[^"]|"")*"(?:$|[,;\t| \r])')
@@ -202,6 +204,8 @@ def _tidy_piece(content: Content, cuts: list[int], encoding: str, verbatim: set[
 def _tidy(piece: bytes, encoding: str) -> bytes:
     if not piece.isascii():
         piece = piece.decode(encoding, "replace").replace("\ufeff", "").encode()
+        if b"\xef" in piece:
+            piece = _FULL_WIDTH.sub(lambda found: bytes([found[0][2] - 0x60]), piece)
     if b"\0" in piece:
         piece = piece.replace(b"\0", b"")
     if b"\x1b" in piece:

@@ -13,7 +13,7 @@ _TERMINAL_PREFIX = re.compile(rf"^(?:\[({_STAMP})\] ?|({_STAMP})(?: ?-?> ?|: ))(
 _GLUED_MINUS = re.compile(r"(\.[0-9]+(?:[eEdD][-+][0-9]{2,3})?)(?=-[0-9]*\.[0-9])")
 _LOOSE_SIGN = re.compile(r"(?<!\S)([-+]) +(?=[0-9])")
 _WRAPPED = re.compile(
-    r"^ *(?:[(\[<]+([-+0-9.eE,; \t]+)[)\]>]+,?|([-+0-9.eE]+,[-+0-9.eE, ]*\.[-+0-9.eE, ]+);) *\r?$", re.M
+    r"^ *(?:[(\[<]+([-+0-9.eE,; \t]+)[)\]>]+,?|([-+0-9.eE]++,[-+0-9eE, ]*+\.[-+0-9.eE, ]++);) *\r?$", re.M
 )
 _SINGLE_QUOTED = re.compile(r"(?<![^,;\t\n ])'([^'\"\n]*)'(?![^,;\t\r\n ])")
 _CHUNK_LINES = 20_000

@@ -42,7 +42,7 @@ class Survey:
         self.typical: dict[int, str] = {}
         """Lines from all over the file, by index."""
         self.body: Body | None = None
-        sample = [(line, signature(line, separator)) for line in text.middle_sample()]
+        sample = [(line, self._signature(line.encode().translate(ZEROED))) for line in text.middle_sample()]
         counts = Counter(letters for _, letters in sample)
         self._pattern = max(counts, key=lambda letters: weight(letters) * counts[letters], default="")
         if weight(self._pattern):
