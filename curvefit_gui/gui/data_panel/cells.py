@@ -69,7 +69,7 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.table.columns)
 
-    def flags(self, index: Index) -> Flag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         return _EDITABLE if index.column() < self.editable else _READ_ONLY
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -90,7 +90,7 @@ class _Cells(QAbstractTableModel):
             return cell_text(column, row, exact=role == _TYPED)
         if (column.name, row) in self.corrected:
             return QColor(theme.colours.accent)
-        return None if self.table.included is None or self.table.included[row] else QColor(theme.colours.excluded)
+        return None if self.table.included is None or self.table.included[row] else QColor(theme.colours.muted)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         column, row, preparation = self.table.columns[index.column()], index.row(), self.document.preparation

@@ -108,4 +108,5 @@ class DerivedColumns(QWidget):
             self.message.say(error)
         else:
             self.message.say(None)
+            self.listed.setCurrentRow(-1)
             self._fill("", "", "")

@@ -179,7 +179,7 @@ class ImportDialog(QDialog):
 
         def automatic(option: str, labels: dict[Any, str]) -> str:
             used = getattr(source.used, option) if source and getattr(source.asked, option) is None else None
-            return "automatic" if used is None else f"automatic: {labels.get(used, used)}"
+            return "automatic" if used is None else f"{labels.get(used, used)} (automatic)"
 
         for option, choice in self.choices.items():
             labels = GUESSES[option][2] or {each.key: each.label for each in (source.tables if source else ())}
@@ -192,8 +192,8 @@ class ImportDialog(QDialog):
         self.first_row.show_value(asked.first_row or 0)
         for control in (self.encoding, self.choices["separator"]):
             control.setEnabled(is_text)
-        for control in (self.first_row, self.choices["decimal"]):
-            control.setEnabled(is_text or bool(source and source.format == "workbook"))
+        for field in (self.first_row, self.choices["decimal"]):
+            field.setEnabled(is_text or bool(source and source.format == "workbook"))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._importing.dialog_is_open = True

@@ -29,6 +29,7 @@ class Importing(QObject):
         """The file or pasted text that `error` is about, unless it is the open one."""
         self.dialog_is_open = False
         self._trying = False
+        """Whether a read with `options` is under way."""
         document.opened.connect(self._opened)
         document.open_failed.connect(self._failed)
 
@@ -48,6 +49,8 @@ class Importing(QObject):
                 self.document.open_text(self.unopened, self.options)
             else:
                 self.document.reread(self.options)
+            # No read starts if the user prefers to keep unsaved work.
+            self._trying = self.document.jobs.is_running("open")
         except Error as error:
             self.error, self._trying = error, False
             self.changed.emit()
@@ -69,9 +72,12 @@ class Importing(QObject):
         self.dialog.show()
         self.dialog.raise_()
 
-    def show_left_out(self) -> None:
+    def show_open_file(self) -> None:
         self.dismiss()
         self.show_settings()
+
+    def show_left_out(self) -> None:
+        self.show_open_file()
         self.dialog.show_left_out()
 
     def _opened(self) -> None:
@@ -79,10 +85,15 @@ class Importing(QObject):
         self.dismiss()
 
     def _failed(self, error: Error, source: Path | str) -> None:
-        if not self._trying:
+        open_source = self.document.workspace.table.source if self.document.is_open else None
+        is_open = open_source is not None and open_source.path == source
+        pasted_again = isinstance(source, str) and self.unopened is None
+        if not (self._trying and (source == self.unopened or is_open or pasted_again)):
             self.dismiss()
-            open_source = self.document.workspace.table.source if self.document.is_open else None
-            if not (open_source and open_source.path == source):
+            if not is_open:
                 self.options, self.unopened = ReadOptions(), source
+        elif error.option == "names" and open_source:
+            # A refused name must not fail every later change too.
+            self.options = replace(self.options, names=open_source.asked.names)
         self.error, self._trying = error, False
         self.changed.emit()

@@ -24,7 +24,8 @@ OWN_OPTIONS = ("where", "derived", "corrections", "fit_range")
 
 class DataPanel(QScrollArea):
     def __init__(self, document: Document) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._document = document
@@ -55,7 +56,7 @@ class DataPanel(QScrollArea):
             self._action("&Filter rows…", self._start_filter),
             self._action("Restore &excluded points", self.rows.restore_excluded),
         ]
-        self.import_button.clicked.connect(self.importing.show_settings)
+        self.import_button.clicked.connect(self.importing.show_open_file)
         self.reload_button.clicked.connect(self.importing.reload)
         self.why_button.clicked.connect(self.importing.show_left_out)
         self.sentinel_button.clicked.connect(self._toggle_sentinels)
@@ -129,7 +130,8 @@ class DataPanel(QScrollArea):
         self.title.setToolTip(tooltip_text(str(source.path or source.name)) if source else "")
         self.reload_button.setEnabled(bool(source and source.path))
         offered = source.tables if source else ()
-        self.table_choice.set_choices({each.key: f"{each.label} ({counted(each.rows, 'row')})" for each in offered})
+        self.table_choice.set_choices({each.key: each.label for each in offered})
+        self.table_choice.view().setMinimumWidth(self.table_choice.view().sizeHintForColumn(0) + 24)
         self.table_choice.show_value(source.used.table if source else None)
         self._form.setRowVisible(self.table_choice, len(offered) > 1)
         totals = {
@@ -138,11 +140,11 @@ class DataPanel(QScrollArea):
         }
         wording = {
             "lines": ("line", "left out"),
-            "cells": ("bad cell", "made missing"),
+            "cells": ("cell", "missing"),
             "sentinels": ("logger code", "made missing"),
         }
         said = [f"{counted(count, wording[kind][0])} {wording[kind][1]}" for kind, count in totals.items() if count]
-        self.left_out.say("; ".join(said), "warning")
+        self.left_out.say("; ".join(said), "warning" if table.notices else "muted")
         self.left_out.setToolTip(tooltip_text("\n".join(table.notices)))
         self.why_button.setVisible(bool(said))
         keeping = bool(source and source.asked.keep_sentinels)

@@ -1,20 +1,21 @@
-"""The banner that says why a file did not open, and asks the one question that a file can leave open."""
+"""The banner that says why a file did not open, and asks the questions that a file can leave open."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
-from curvefit_gui.data.read_options import DATE_ORDERS
 from curvefit_gui.gui.data_panel.importing import Importing
 from curvefit_gui.gui.widgets.controls import tool_button
 from curvefit_gui.gui.widgets.labels import Message, described
 from curvefit_gui.project.file_name import is_project
 
-DATE_EXAMPLES = {
-    "dmy": "03/04/25 is 3 April 2025.",
-    "mdy": "03/04/25 is 4 March 2025.",
-    "ymd": "03/04/25 is 25 April 2003.",
+ANSWERS = {
+    ("date_order", "dmy"): ("Day first", "03/04/25 is 3 April 2025."),
+    ("date_order", "mdy"): ("Month first", "03/04/25 is 4 March 2025."),
+    ("date_order", "ymd"): ("Year first", "03/04/25 is 25 April 2003."),
+    ("decimal", ","): ("Decimal comma", "1,234 is a little over one, and 1.234 is over a thousand."),
+    ("decimal", "."): ("Decimal point", "1.234 is a little over one, and 1,234 is over a thousand."),
 }
 
 
@@ -25,10 +26,10 @@ class OpenProblem(QFrame):
         self.message = Message()
         layout = QHBoxLayout(self)
         layout.addWidget(self.message, 1)
-        self.order_buttons = {}
-        for order, words in DATE_ORDERS.items():
-            button = self.order_buttons[order] = described(QPushButton(words.capitalize()), words, DATE_EXAMPLES[order])
-            button.clicked.connect(partial(self._choose_order, order))
+        self.answers = {}
+        for (option, value), (words, example) in ANSWERS.items():
+            button = self.answers[value] = described(QPushButton(words), words, example)
+            button.clicked.connect(partial(self._answer, option, value))
             layout.addWidget(button)
         self.settings_button = described(
             QPushButton("Import settings…"), "Import settings", "Say how the file is laid out."
@@ -41,15 +42,20 @@ class OpenProblem(QFrame):
         importing.changed.connect(self._follow)
         self.hide()
 
-    def _choose_order(self, order: str, _checked: bool = False) -> None:
-        self._importing.change(date_order=order)
+    def _answer(self, option: str, value: str, _checked: bool = False) -> None:
+        self._importing.change(**{option: value})
 
     def _follow(self) -> None:
         error, source = self._importing.error, self._importing.unopened
-        asking = error is not None and error.option == "date_order"
-        self.message.say(error, "warning" if asking else "error")
-        for button in self.order_buttons.values():
-            button.setVisible(asking)
+        # The reader's last sentence names the option and the values that fit; here buttons take its place.
+        question, _, way_out = str(error).rpartition(" Set ")
+        offered = [value for option, value in ANSWERS if error and error.option == option and f'"{value}"' in way_out]
+        if offered:
+            self.message.say(question, "warning")
+        else:
+            self.message.say(error)
+        for value, button in self.answers.items():
+            button.setVisible(value in offered)
         readable = not isinstance(source, Path) or (source.is_file() and not is_project(source))
-        self.settings_button.setVisible(readable and not asking)
+        self.settings_button.setVisible(readable)
         self.setVisible(error is not None and not self._importing.dialog_is_open)

@@ -11,6 +11,8 @@ from curvefit_gui.data.source import Line, Source
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 
+LINES_OF_CONTEXT = 8
+
 
 class RawText(ResultTable):
     line_chosen = Signal(int)
@@ -35,6 +37,11 @@ class RawText(ResultTable):
             rows.append([Cell(""), Cell(""), Cell(f"This {source.format} file has no lines of text to show.")])
         self.show_rows(["", "", ""], rows, widest=4000)
         self.horizontalHeader().setStretchLastSection(self.horizontalHeader().length() < self.viewport().width())
+        if source and source.data_lines:
+            # The settings above a table can be far longer than the view.
+            top = (source.header_lines or source.data_lines).start
+            row = next((at for at, cells in enumerate(rows) if cells[0].number == top), 0)
+            self.scrollTo(self.cells.index(max(row - LINES_OF_CONTEXT, 0), 0), ResultTable.ScrollHint.PositionAtTop)
 
     def _choose_line(self) -> None:
         if (number := self.cells.rows[self.currentIndex().row()][0].number) is not None:

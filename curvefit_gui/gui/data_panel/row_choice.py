@@ -89,7 +89,9 @@ class RowChoice(QWidget):
         except Error as error:
             self.message.say(error)
             return
-        if self._change("Set the fit range", fit_range=_finite_range(column, low, high)):
+        # An empty end stays open, so that it takes in the new rows of a grown file.
+        bounded = FitRange(column.name, min(low, high), max(low, high)) if isfinite(low) or isfinite(high) else None
+        if self._change("Set the fit range", fit_range=bounded):
             self.low.revert()
             self.high.revert()
 
@@ -103,16 +105,9 @@ class RowChoice(QWidget):
         return True
 
 
-def _finite_range(column: Column, low: float, high: float) -> FitRange | None:
-    """An end that was left empty is the data's own."""
-    if not (isfinite(low) or isfinite(high)):
-        return None
-    low = low if isfinite(low) else min(float(np.fmin.reduce(column.numbers)), high)
-    high = high if isfinite(high) else max(float(np.fmax.reduce(column.numbers)), low)
-    return FitRange(column.name, min(low, high), max(low, high))
-
-
 def _bound_text(column: Column, value: float) -> str:
+    if not isfinite(value):
+        return ""
     if column.origin is None:
         return number_text(value)
     return np.datetime_as_string(column.origin + np.timedelta64(round(value * 1e6), "us"), "s").replace("T", " ")
