@@ -70,7 +70,7 @@ def label_axes(axes: Axes, x: str | None = None, y: str | None = None) -> None:
 def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
     """Above the plot, where it can cover no data, in as many columns as fit."""
     labels = [printable(label, 48) for _, label in entries]
-    for columns in range(min(len(labels), 4), 0, -1):
+    for columns in range(min(len(labels), 5), 0, -1):
         legend = figure.legend(
             [handle for handle, _ in entries], ["-"] * len(labels), loc="outside upper center", ncols=columns
         )
@@ -78,7 +78,7 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
             text.set(text=label, parse_math=False)
         for line in legend.get_lines():
             line.set(markersize=4, alpha=max(line.get_alpha() or 1, 0.6), rasterized=False)
-        if columns == 1 or legend.get_window_extent().width <= figure.bbox.width:
+        if columns == 1 or legend.get_window_extent().width <= 0.96 * figure.bbox.width:
             return
         legend.remove()
 

@@ -25,6 +25,7 @@ from curvefit_gui.fitting.coefficients import term_label
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.rows import Rows, column_or_expression
 from curvefit_gui.fitting.trace import Trace, TraceRequest, along, partial_residuals, trace
+from curvefit_gui.model import Rbf
 from curvefit_gui.model.points import Points
 from curvefit_gui.palette import term_colour
 from curvefit_gui.project.view import View
@@ -233,12 +234,23 @@ class FitPlot:
 
     def _draw_contributions(self, x: Floats, drawn: Trace) -> None:
         """The constant is left to the legend: drawn, it often flattens everything else."""
-        model, named = self.fit.model, {}
-        for part in drawn.contributions:
+        model, named, parts = self.fit.model, {}, list(drawn.contributions)
+        peaks = [
+            part for part in parts if part.term_index is not None and isinstance(model.terms[part.term_index], Rbf)
+        ]
+        rest = [part for part in parts if not any(part is peak for peak in peaks)]
+        if peaks and not self.view.bases and any(part.term_index is not None for part in rest):
+            # A baseline's powers are large and cancel. One by one, they would dwarf the peaks.
+            baseline = np.sum([part.values for part in rest], axis=0)
+            (line,) = self.panels["contributions"].plot(x, baseline, "--", color=INK, linewidth=0.8)
+            self.legend.append((line, "Baseline"))
+            parts = peaks
+        for part in parts:
             for name, values in (("contributions", part.values), ("bases", part.basis)):
                 if name in self.panels and part.term_index is not None:
                     (line,) = self.panels[name].plot(x, values, color=term_colour(part.term_index), linewidth=0.9)
-                    named[part.term_index] = line, term_label(model.terms[part.term_index])
+                    label = "Peaks" if parts is peaks else term_label(model.terms[part.term_index])
+                    named[part.term_index] = line, label
             if part.term_index is None and self.view.contributions:
                 self.legend.append((Line2D([], [], linestyle=""), f"Constant {rounded(part.coefficient)}, not drawn"))
         self.legend += list(named.values())[:MOST_NAMED_LINES]

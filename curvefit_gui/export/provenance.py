@@ -50,6 +50,15 @@ def intervals(fit: Fit) -> str:
     return f"{percent(fit.options.level)}, {fit.interval_method}"
 
 
+def tolerance_verdict(fit: Fit) -> str | None:
+    if fit.options.tolerance is None:
+        return None
+    limit = with_unit(f"±{fit.options.tolerance:g}", fit.curve.output.unit)
+    if outside := fit.statistics["outside_tolerance"]:
+        return f"✗ Fail: {outside:,} of {len(fit.rows):,} fitted rows outside {limit}."
+    return f"✓ Pass: every fitted row is within {limit}."
+
+
 def facts(fit: Fit) -> list[tuple[str, str]]:
     """Headings and their texts, which may hold anything that a user typed."""
     source, curve, doubt = fit.table.source, fit.curve, warning(fit)

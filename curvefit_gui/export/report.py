@@ -20,7 +20,7 @@ from curvefit_gui.expression import spell, spell_number
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.statistics import LABELS
-from curvefit_gui.fitting.units import quantity_label, statistic_unit
+from curvefit_gui.fitting.units import coefficient_units, quantity_label, statistic_unit
 from curvefit_gui.rounding import percent, rounded, rounded_to_error
 
 FIGURE_WIDTH = 175
@@ -31,7 +31,8 @@ LISTED = 200
 def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
     curve, table = fit.curve, fit.table
     view = options.view and replace(options.view, residuals=True, legend=True, x_range=None, y_range=None)
-    drawn = replace(options, width=FIGURE_WIDTH, height=110, dpi=150, view=view)
+    drawn = replace(options, width=FIGURE_WIDTH, height=100, dpi=150, view=view)
+    units = coefficient_units(fit)
     has_noise = fit.estimate.noise.kind != "none" and np.ptp(fit.residuals) > 0
     file.write(
         render(
@@ -46,6 +47,7 @@ def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
             left_side=spell(fit.model.response),
             has_parameters=any(entry.expression is None for entry in fit.spelled.entries),
             level=percent(fit.options.level),
+            units=units if any(units) else (),
             quantities=[replace(row, basis=quantity_label(fit, row)) for row in fit.quantities],
             statistics=_statistics(fit),
             figure=_embedded(lambda image: write_svg(fit, image, drawn)),
@@ -80,6 +82,8 @@ def _model_facts(fit: Fit) -> list[tuple[str, str]]:
     ]
     facts = [("Result", provenance.label(fit.curve.output))]
     facts += [("Valid range", f"{each.name}: {provenance.valid_range(each)}") for each in fit.curve.inputs]
+    if verdict := provenance.tolerance_verdict(fit):
+        facts.append(("Tolerance", verdict))
     return [*facts, ("Intervals", provenance.intervals(fit)), ("Options", "; ".join(changed) or "the defaults")]
 
 

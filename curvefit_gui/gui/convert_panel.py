@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout
 
 from curvefit_gui import limits
 from curvefit_gui.gui.convert_rows import TOO_MANY, Answer, Mode, Question, answer
@@ -16,7 +16,8 @@ from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 
 MODES: tuple[Mode, ...] = ("forward", "inverse", "slope", "area")
-ENTRY_WIDTH = 180
+ENTRY_WIDTH = 140
+WIDEST_MODE = 280
 EXPLANATIONS = {
     "forward": "Intervals for the curve, and then for one new reading.",
     "inverse": "The interval allows for the noise of one new reading.",
@@ -50,8 +51,10 @@ class ConvertPanel(WorkingTab):
             "Type values, or paste a column from a spreadsheet. Decimal commas and dates are understood.",
         )
         self.entry.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
-        for control in (self.mode, self.entry):
-            control.setFixedWidth(ENTRY_WIDTH)
+        self.entry.setFixedWidth(ENTRY_WIDTH)
+        self.mode.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.mode.setMinimumWidth(ENTRY_WIDTH)
+        self.mode.setMaximumWidth(WIDEST_MODE)
         self.table = ResultTable("Converted values", "Ctrl+C copies the selected rows, or all, with every digit.")
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.horizontalHeader().setStretchLastSection(True)
@@ -64,12 +67,14 @@ class ConvertPanel(WorkingTab):
         layout = QGridLayout(self)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         layout.setSpacing(MARGIN)
-        layout.addWidget(self.mode, 0, 0)
-        layout.addWidget(self.explanation, 0, 1)
-        layout.addWidget(self.copy, 0, 2)
+        top = QHBoxLayout()
+        top.addWidget(self.mode)
+        top.addWidget(self.explanation, 1)
+        top.addWidget(self.copy)
+        layout.addLayout(top, 0, 0, 1, 2)
         layout.addWidget(self.entry, 1, 0, 2, 1)
-        layout.addWidget(self.message, 1, 1, 1, 2)
-        layout.addWidget(self.content, 2, 1, 1, 2)
+        layout.addWidget(self.message, 1, 1)
+        layout.addWidget(self.content, 2, 1)
         layout.setColumnStretch(1, 1)
         layout.setRowStretch(2, 1)
         for earlier, later in ((self.mode, self.entry), (self.entry, self.table), (self.table, self.copy)):
@@ -111,8 +116,13 @@ class ConvertPanel(WorkingTab):
         several = f"Type {inputs} on each line" if len(fit.model.inputs) > 1 else f"Type or paste values of {inputs}"
         self.entry.setPlaceholderText(prompts.get(self._mode, several))
         doubt = "This fit did not settle, so do not rely on these numbers. See the Notices tab."
-        self.explanation.setText(EXPLANATIONS[self._mode] if fit.is_sound else doubt)
-        self.explanation.set_tone("muted" if fit.is_sound else "error")
+        if not fit.is_sound:
+            self.explanation.setText(doubt)
+            self.explanation.set_tone("error")
+            return
+        remarks = _remarks(self.result) if self.result else ""
+        self.explanation.setText(remarks or EXPLANATIONS[self._mode])
+        self.explanation.set_tone("warning" if remarks else "muted")
 
     def draw(self) -> None:
         found: Answer = self.result or Answer([], [])
@@ -124,6 +134,15 @@ class ConvertPanel(WorkingTab):
     def _copy(self) -> None:
         self.table.copy()
         self.document.announced.emit("Copied the converted values.")
+
+
+def _remarks(found: Answer) -> str:
+    """In short, above the table: a remark may be scrolled out of sight, to the right or far below."""
+    marked = [row for row in found.rows if row[-1].text and not row[-1].text.startswith("Solution")]
+    if not marked:
+        return ""
+    others = f" (and {len(marked) - 1:,} more with a remark)" * (len(marked) > 1)
+    return f"{marked[0][0].text}: {marked[0][-1].text}{others}"
 
 
 def _marked(row: list[Cell], colour: str) -> list[Cell]:

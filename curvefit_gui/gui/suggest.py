@@ -185,6 +185,5 @@ class SuggestBox(QWidget):
 
 def _has_own_positions(named: NamedModel) -> bool:
     """Knots and centres took work to place, so by default a suggestion goes beside them."""
-    terms = [named.model.terms[position] for position in named.model.positions]
-    placed = any(isinstance(term, Rbf) or (isinstance(term, Spline) and term.knots) for term in terms)
+    placed = any(isinstance(term, Rbf) or (isinstance(term, Spline) and term.knots) for term in named.model.active)
     return placed and not named.name.startswith((KNOTS_NAME, SMALLEST_NAME))

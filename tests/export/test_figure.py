@@ -49,6 +49,15 @@ def test_any_number_of_inputs_can_be_drawn(formula, label):
     assert label in drawn(fitted(formula))[1]
 
 
+def test_peaks_are_drawn_over_one_baseline():
+    fit = fitted("y ~ poly(x, 3) + rbf(x, centers=[2, 8], width=1)")
+    plot, shown = drawn(fit, view=View("x", contributions=True), x_label="Energy ($)")
+    x, baseline = shown["Baseline"].get_data()
+    assert_allclose(baseline, np.polyval([row.value for row in fit.coefficients[3::-1]], x))
+    assert len(plot.panels["contributions"].lines) == 3
+    assert plot.panels["residuals"].get_xlabel() == "Energy ($)"
+
+
 def test_a_dollar_sign_is_no_mathematics():
     plot, _ = drawn(named_fit("$a^{$"), overlays=(("$\\broken$", named_fit("$a^{$")),))
     assert plot.panels["residuals"].get_xlabel() == "$a^{$"

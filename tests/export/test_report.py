@@ -22,6 +22,11 @@ def test_the_report_records_the_fit_and_keeps_names_as_text(tmp_path):
     assert [text for text in expected if text not in unescape(page)] == []
 
 
+def test_the_report_gives_the_verdict_on_a_tolerance(tmp_path):
+    cf.fit({"x": [1, 2, 3, 4], "y": [0, 0, 0, 4]}, "y ~ 1", tolerance=2).export(tmp_path / "report.html")
+    assert "Fail: 1 of 4 fitted rows outside ±2." in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_a_fit_without_intervals_has_a_report(tmp_path):
     cf.fit({"x": [1, 2], "y": [3, 5]}, "y ~ x").export(tmp_path / "report.html")
     assert "no degrees of freedom" in (tmp_path / "report.html").read_text("utf-8")

@@ -46,6 +46,14 @@ def test_a_suggestion_can_stand_beside_the_users_model(qtbot, document, box):
     assert document.undo_stack.count() == 1
 
 
+def test_placed_knots_are_kept_unless_the_user_says_otherwise(qtbot, document, box):
+    document.set_model(parse_formula("y ~ spline(x, knots=[0.5])"), "Knot")
+    assert box.as_new.isChecked()
+    qtbot.keyClick(box.as_new, Qt.Key.Key_Space)
+    document.set_model(parse_formula("y ~ spline(x, knots=[0.6])"), "Knot")
+    assert not box.as_new.isChecked()
+
+
 def test_a_typed_tolerance_is_met_or_ruled_out(qtbot, document, box):
     assert box.unit.text() == "°C"
     click(qtbot, box.smallest_button)

@@ -9,6 +9,7 @@ from curvefit_gui.export import Format
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.exporting import preferences
 from curvefit_gui.gui.saving.questions import ask_where
+from curvefit_gui.project.examples import FOLDER as EXAMPLES
 
 _ENDINGS = {"python": "curve", "c": "curve", "workbook": "fit", "png": "fit", "svg": "fit", "pdf": "fit"}
 
@@ -18,7 +19,9 @@ def suggested_path(document: Document, chosen: Format) -> Path:
     source = document.workspace.table.source
     beside = document.project_path or (source.path if source else None)
     stem = re.sub(r"\W+", "_", beside.stem if beside else document.model.target).strip("_")[:80]
-    folder = preferences.folder() or (beside.parent if beside and beside.parent.is_dir() else Path.home())
+    # The examples lie inside the installation, which may be read-only and is replaced by an upgrade.
+    own = beside.parent if beside and beside.parent != EXAMPLES and beside.parent.is_dir() else Path.home()
+    folder = preferences.folder() or own
     return folder / f"{stem}_{_ENDINGS.get(chosen.name, chosen.name)}{chosen.suffix}"
 
 

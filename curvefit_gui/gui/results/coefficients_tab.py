@@ -99,8 +99,8 @@ class CoefficientsTab(ResultTab):
             ["Basis", "Value", "Std. error", f"{level} low", f"{level} high", "Unit", ""],
             list(map(coefficient_cells, fit.coefficients, units)) if fit else [],
             widest=340,
+            hidden=() if any(units) else (UNIT_COLUMN,),
         )
-        self.table.setColumnHidden(UNIT_COLUMN, not any(units))
         self.table.selectionModel().setCurrentIndex(
             self.table.cells.index(chosen, 0), self.table.selectionModel().SelectionFlag.NoUpdate
         )

@@ -20,6 +20,7 @@ from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
+from curvefit_gui.model import Rbf, Spline
 from curvefit_gui.project.workspace import NamedModel, Work
 
 COLUMNS = {
@@ -170,6 +171,8 @@ def _answer(question: Question) -> Answer:
         > 1
     ):
         remark += " The models use different rows: only RMSE and validation, taken on shared rows, can be compared."
+    if any(isinstance(term, Spline | Rbf) and not term.free for fit in fits.values() for term in fit.model.active):
+        remark += " Knots and centres count as given, which flatters those tuned to these rows."
     if len(question.models) == 1:
         remark = "Keep a copy of this model, then change it, to compare the two."
     return Answer(question, list(fits), comparison, numbers, remark)

@@ -6,10 +6,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout
 
 from curvefit_gui.export.cells import Value, tab_separated
+from curvefit_gui.export.provenance import tolerance_verdict
 from curvefit_gui.fitting.comparison import validation_method
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
-from curvefit_gui.fitting.units import measured_unit, statistic_unit, with_unit
+from curvefit_gui.fitting.units import statistic_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone
@@ -51,16 +52,16 @@ class StatisticsTab(ResultTab):
         self.tables = {title: ResultTable(title, "Point at a row to learn what it means.") for title in MEANINGS}
         self.verdict, self.method = Message(), TextLabel(tone="muted", wrap=True)
         self.copy_button = button("Copy", "Copy every statistic with all its digits.", self._copy)
-        tables, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        self._row, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         for table in self.tables.values():
             table.horizontalHeader().hide()
-            tables.addWidget(table)
+            self._row.addWidget(table)
         footer.addWidget(self.verdict, 2)
         footer.addWidget(self.method, 3)
         footer.addWidget(self.copy_button)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         layout.setSpacing(MARGIN)
-        layout.addLayout(tables, 1)
+        layout.addLayout(self._row, 1)
         layout.addLayout(footer)
 
     def refresh(self) -> None:
@@ -68,7 +69,9 @@ class StatisticsTab(ResultTab):
         if fit is not self._shown:
             self._shown = fit
             for title, table in self.tables.items():
+                table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
                 table.show_rows([title, "Value"], _rows(fit, MEANINGS[title]) if fit else [])
+                self._row.setStretchFactor(table, table.horizontalHeader().length())
                 table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             self.method.setText(
                 f"Cross-validation {validation_method(fit.estimate.matched_noise.memory)}." if fit else ""
@@ -80,7 +83,7 @@ class StatisticsTab(ResultTab):
             self.verdict.say(None)
         else:
             tone: Tone = "error" if fit.statistics["outside_tolerance"] else "good"
-            self.verdict.say(_verdict(fit, fit.options.tolerance), tone if current else "muted")
+            self.verdict.say(tolerance_verdict(fit), tone if current else "muted")
 
     def _copy(self) -> None:
         rows: list[list[Value]] = [
@@ -107,11 +110,6 @@ def statistic_text(key: str, value: float) -> str:
     if key.endswith("r_squared") and 0.99 < value < 1:
         # A calibration's R² is all nines; what matters is where they end.
         return rounded(value, min(2 - floor(log10(1 - value)), 15))
+    if key.endswith("r_squared") and abs(value) < 0.1:
+        return f"{round(value, 4) + 0.0:.4f}"
     return f"{value:.1f}" if key in ("aic", "bic") and isfinite(value) else rounded(value)
-
-
-def _verdict(fit: Fit, tolerance: float) -> str:
-    limit = f"±{tolerance:g} {measured_unit(fit) or ''}".rstrip()
-    if outside := fit.statistics["outside_tolerance"]:
-        return f"✗ Fail: {outside:,} of {len(fit.rows):,} fitted rows outside {limit}."
-    return f"✓ Pass: every fitted row is within {limit}."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from curvefit_gui.export.cells import tab_separated
@@ -13,6 +13,7 @@ from curvefit_gui.gui.widgets.labels import described, tooltip_text
 
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
+NARROWEST_NAMES = 130
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,11 @@ class ResultTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
+        self._names_width = 0
 
-    def show_rows(self, headers: Sequence[str], rows: Sequence[Sequence[Cell]], widest: int = 260) -> None:
+    def show_rows(
+        self, headers: Sequence[str], rows: Sequence[Sequence[Cell]], widest: int = 260, hidden: Sequence[int] = ()
+    ) -> None:
         scrolled = self.verticalScrollBar().value()
         self.cells.beginResetModel()
         self.cells.headers, self.cells.rows = headers, rows
@@ -84,7 +88,21 @@ class ResultTable(QTableView):
         for column, header in enumerate(headers):
             longest = max((row[column] for row in rows), key=lambda cell: len(cell.text), default=Cell(""))
             width = max(measure(longest.text) + (22 if longest.swatch else 0), measure(header)) + 22
+            self.setColumnHidden(column, column in hidden)
             self.setColumnWidth(column, min(width, widest))
+        self._names_width = self.columnWidth(0)
+        self._shrink_names()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._shrink_names()
+
+    def _shrink_names(self) -> None:
+        """Long names in the first column give way before any number is pushed out of sight."""
+        header = self.horizontalHeader()
+        if self._names_width > NARROWEST_NAMES and not header.stretchLastSection():
+            room = self.viewport().width() - (header.length() - self.columnWidth(0))
+            self.setColumnWidth(0, min(self._names_width, max(room, NARROWEST_NAMES)))
 
     def height_within(self, most: int) -> int:
         """The height that shows every row, or else as many whole rows as fit in `most`."""

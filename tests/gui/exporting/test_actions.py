@@ -1,10 +1,15 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from curvefit_gui.export import FORMATS
 from curvefit_gui.gui.exporting import ExportActions
+from curvefit_gui.gui.exporting.destination import suggested_path
 from curvefit_gui.gui.exporting.dialog import OFFERED
 from curvefit_gui.model import parse_formula
+from curvefit_gui.project.examples import examples
 from tests.export.fits import read_csv
 from tests.gui.driving import open_columns, settle, wave
 
@@ -60,6 +65,13 @@ def test_one_key_and_one_dialog_export_the_coefficients(bench, tmp_path):
     assert "out.csv" in bench.said[-1]
     bench.press_export("")
     assert bench.suggested == [str(folder / "data_coefficients.csv") for folder in (tmp_path, tmp_path / "results")]
+
+
+def test_an_example_is_not_exported_into_the_installation(qtbot, document):
+    example = examples()[0]
+    document.open_workspace(example.workspace, example.path)
+    settle(qtbot, document)
+    assert suggested_path(document, FORMATS[0]).parent == Path.home()
 
 
 def test_an_export_waits_for_the_fit_under_way(bench, tmp_path):

@@ -36,3 +36,4 @@ def test_the_degree_is_chosen_and_a_reading_is_converted(user):
     found = [inside[header].number for header in ("load (N)", "95% low", "95% high")]
     assert found == pytest.approx(textbook_inverse(1.5), abs=1e-3)
     assert beyond["Remark"].text.startswith("No solution")
+    assert user.bench.convert.explanation.text().startswith("2.5: No solution")

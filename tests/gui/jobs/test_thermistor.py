@@ -34,3 +34,15 @@ def test_steinhart_hart_becomes_c_code_and_a_lookup_table(user):
     lookup = compiled(user.export("Lookup table (C)", "table.c"), 1, "lookup")
     assert np.abs(lookup(RESISTANCE) - TEMPERATURE).max() <= TOLERANCE
     assert np.abs(lookup(BETWEEN) - true_temperature(BETWEEN)).max() <= TOLERANCE
+
+
+def test_the_smallest_decreasing_spline_meets_the_tolerance(user):
+    user.open(COLUMNS)
+    user.click("Constraints")
+    user.click("Decreasing")
+    user.click("Suggest and tolerance")
+    user.type("Tolerance", str(TOLERANCE))
+    user.click("Find smallest model")
+    predict = compiled(user.export("C function", "curve.c"), 1)
+    assert np.abs(predict(RESISTANCE) - TEMPERATURE).max() <= TOLERANCE
+    assert np.all(np.diff(predict(BETWEEN)) < 0)

@@ -177,3 +177,13 @@ def test_notices_are_counted_while_hidden(qtbot, document, tabs, visit, tmp_path
     assert tabs.tabText(tabs.indexOf(tabs.notices)) == "Notices (1)"
     assert tabs.notices.text.toPlainText() == ""
     assert "misses a trend" in visit(tabs.notices).text.toPlainText()
+
+
+def test_a_long_basis_gives_way_to_the_numbers(qtbot, document, tabs, tmp_path):
+    x, y = wave().values()
+    formula = "y ~ rbf(wavelength, centers=[0.2123456789, 0.7], width=0.1123456789)"
+    open_columns(qtbot, document, tmp_path, formula, **{"wavelength (nm)": x, "y (counts)": y})
+    table = tabs.coefficients.table
+    tabs.resize(700, 190)
+    qtbot.waitUntil(lambda: table.width() < 700)
+    assert table.horizontalHeader().length() <= table.viewport().width()
