@@ -11,9 +11,9 @@ import numpy as np
 import curvefit_gui as cf
 from benchmarks.timing import duration, header, race, row
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.inversion import solve_for_input
-from curvefit_gui.fitting.shape import hold_shape
-from curvefit_gui.fitting.suggest import suggest_knots
+from curvefit_gui.fitting.choosing.suggest import suggest_knots
+from curvefit_gui.fitting.converting.inversion import solve_for_input
+from curvefit_gui.fitting.shapes.holding import hold_shape
 
 CASES: dict[str, tuple[str, Callable[[Floats], Floats]]] = {
     "steep line": ("increasing", lambda x: x),

@@ -9,9 +9,11 @@ from scipy.signal import lfilter
 import curvefit_gui as cf
 from benchmarks.timing import duration, header, race, row
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.comparison import compare
-from curvefit_gui.fitting.diagnostics import diagnose, standardised_coefficients, thumbnails
-from curvefit_gui.fitting.sweep import sweep
+from curvefit_gui.fitting.choosing.comparison import compare
+from curvefit_gui.fitting.choosing.sweep import sweep
+from curvefit_gui.fitting.diagnostics.effects import standardised_coefficients
+from curvefit_gui.fitting.diagnostics.residuals import diagnose
+from curvefit_gui.fitting.diagnostics.thumbnails import thumbnails
 
 TRIALS = 200
 

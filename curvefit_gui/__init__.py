@@ -7,18 +7,18 @@ from curvefit_gui.errors import Error
 
 if TYPE_CHECKING:
     from curvefit_gui.api import batch, fit, load, read
-    from curvefit_gui.fitting.comparison import compare
-    from curvefit_gui.fitting.suggest import smallest_model, suggest_knots
-    from curvefit_gui.fitting.sweep import sweep
+    from curvefit_gui.fitting.choosing.comparison import compare
+    from curvefit_gui.fitting.choosing.suggest import smallest_model, suggest_knots
+    from curvefit_gui.fitting.choosing.sweep import sweep
 
 __version__ = "0.1.0"
 __all__ = ["Error", "batch", "compare", "fit", "load", "read", "smallest_model", "suggest_knots", "sweep"]
 
 _ELSEWHERE = {
-    "compare": "fitting.comparison",
-    "smallest_model": "fitting.suggest",
-    "suggest_knots": "fitting.suggest",
-    "sweep": "fitting.sweep",
+    "compare": "fitting.choosing.comparison",
+    "smallest_model": "fitting.choosing.suggest",
+    "suggest_knots": "fitting.choosing.suggest",
+    "sweep": "fitting.choosing.sweep",
 }
 
 

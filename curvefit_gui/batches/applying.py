@@ -18,9 +18,9 @@ from curvefit_gui.errors import Error
 from curvefit_gui.export import provenance
 from curvefit_gui.expression import names, spell_number
 from curvefit_gui.expression.tokens import tokenise
-from curvefit_gui.fitting.conversion import predict
+from curvefit_gui.fitting.converting.conversion import predict
+from curvefit_gui.fitting.converting.inversion import solve_for_input
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.inversion import solve_for_input
 from curvefit_gui.fitting.rows import column_or_expression
 from curvefit_gui.rounding import percent
 

@@ -20,7 +20,7 @@ from curvefit_gui.export.drawing import ALARM, CURVE, FAINT, INK, TEST, Cloud, a
 from curvefit_gui.export.options import ExportOptions
 from curvefit_gui.export.result_csvs import LEFT_OUT, row_uses
 from curvefit_gui.expression import names, parse
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.coefficients import term_label
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.rows import Rows, column_or_expression

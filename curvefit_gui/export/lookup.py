@@ -10,7 +10,7 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.export.polyline import fewest_corners
 from curvefit_gui.export.sampling import probes
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.fit import Fit
 
 OUTLINE_SHARE = 0.002

@@ -21,7 +21,7 @@ from curvefit_gui.fitting.uncertainty import Percentiles, Symmetric, Uncertainty
 from curvefit_gui.lazy import lazy
 
 if TYPE_CHECKING:
-    from curvefit_gui.fitting.shape import Shape
+    from curvefit_gui.fitting.shapes.holding import Shape
 
 # With fewer rows to spare than this, the unpenalised fit says too little about the noise.
 SPARE_ROWS = 8
@@ -56,7 +56,7 @@ class Estimate:
         self.shape: Shape | None = None
         self.coefficients = self.solution.coefficients
         if options.shape:
-            from curvefit_gui.fitting.shape import hold_shape
+            from curvefit_gui.fitting.shapes.holding import hold_shape
 
             self.shape = hold_shape(self.solution, options)
             self.coefficients = self.shape.coefficients

@@ -30,8 +30,8 @@ from curvefit_gui.model.pieces import Pieces
 from curvefit_gui.model.points import Points
 
 if TYPE_CHECKING:
-    from curvefit_gui.fitting.conversion import Converted
-    from curvefit_gui.fitting.inversion import Root
+    from curvefit_gui.fitting.converting.conversion import Converted
+    from curvefit_gui.fitting.converting.inversion import Root
 
 
 def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> "Fit":
@@ -206,19 +206,19 @@ class Fit:
 
     def inverse(self, value: float) -> "tuple[Root, ...]":
         """Every input within the data's range at which the curve equals `value`, ascending."""
-        from curvefit_gui.fitting.inversion import inverse
+        from curvefit_gui.fitting.converting.inversion import inverse
 
         return inverse(self, value)
 
     def slope(self, at: Any) -> "Converted":
         """The curve's slope along its one input: arrays `.value`, `.low`, `.high` and `.outside`."""
-        from curvefit_gui.fitting.conversion import slope
+        from curvefit_gui.fitting.converting.conversion import slope
 
         return slope(self, at)
 
     def area(self, start: Any, end: Any) -> "Converted":
         """The area under the curve between values of its one input, in the same form as `slope`."""
-        from curvefit_gui.fitting.conversion import area
+        from curvefit_gui.fitting.converting.conversion import area
 
         return area(self, start, end)
 

@@ -96,7 +96,7 @@ class Preview:
                 return None
             coefficients = solution.coefficients
             if options.shape:
-                from curvefit_gui.fitting.shape import hold_shape
+                from curvefit_gui.fitting.shapes.holding import hold_shape
 
                 coefficients = hold_shape(solution, options).coefficients
         except Error:

@@ -13,10 +13,10 @@ from curvefit_gui.data.table import Column
 from curvefit_gui.data.typed_values import read_values, split_line
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name
-from curvefit_gui.fitting import conversion
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
+from curvefit_gui.fitting.converting import conversion
+from curvefit_gui.fitting.converting.inversion import solve_for_input
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.inversion import solve_for_input
 from curvefit_gui.fitting.units import bracketed, with_unit
 from curvefit_gui.gui.canvas.axis import written_moment
 from curvefit_gui.gui.widgets.result_table import Cell

@@ -13,8 +13,8 @@ from curvefit_gui.data.numerals import NUMBER, decimal_mark
 from curvefit_gui.data.preparation import prepare
 from curvefit_gui.errors import Error
 from curvefit_gui.expression.tokens import tokenise
+from curvefit_gui.fitting.choosing.suggest import Suggestion, smallest_model, suggest_knots
 from curvefit_gui.fitting.fit import Fit, fit_model
-from curvefit_gui.fitting.suggest import Suggestion, smallest_model, suggest_knots
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit

@@ -7,7 +7,9 @@ from scipy.special import ndtri
 from statsmodels.tsa.stattools import acf
 
 import curvefit_gui as cf
-from curvefit_gui.fitting.diagnostics import cooks_distances, diagnose, standardised_coefficients, thumbnails
+from curvefit_gui.fitting.diagnostics.effects import standardised_coefficients
+from curvefit_gui.fitting.diagnostics.residuals import cooks_distances, diagnose
+from curvefit_gui.fitting.diagnostics.thumbnails import thumbnails
 
 
 def line(rows=80):

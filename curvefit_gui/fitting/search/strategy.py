@@ -13,13 +13,13 @@ from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.robust import robust_scale
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.search import equations, knots, peaks, periods
-from curvefit_gui.fitting.search.background import Background
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
-from curvefit_gui.fitting.search.corners import is_broken_line
 from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.identity import natural
 from curvefit_gui.fitting.search.objective import Objective, Trial, moving
+from curvefit_gui.fitting.search.proposals import equations, knots, peaks, periods
+from curvefit_gui.fitting.search.proposals.background import Background
+from curvefit_gui.fitting.search.proposals.corners import is_broken_line
 from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced, without_spikes
 from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
 from curvefit_gui.fitting.search.verdict import standard_errors, verdict

@@ -9,7 +9,7 @@ from curvefit_gui.expression import spell
 from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
 from curvefit_gui.fitting.search.descent import ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.objective import Trial, moving
-from curvefit_gui.fitting.search.peaks import cancelling
+from curvefit_gui.fitting.search.proposals.peaks import cancelling
 from curvefit_gui.fitting.search.separation import has_corners
 from curvefit_gui.model import Equation, Fourier, Model, OneInputTerm, Rbf, Spline, Term
 

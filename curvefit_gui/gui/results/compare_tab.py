@@ -10,7 +10,7 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout
 
 from curvefit_gui.errors import Error
-from curvefit_gui.fitting.comparison import Comparison, compare
+from curvefit_gui.fitting.choosing.comparison import Comparison, compare
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.units import measured_unit
 from curvefit_gui.gui.document import Document

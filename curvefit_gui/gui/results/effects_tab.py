@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout
 
 from curvefit_gui.fitting.coefficients import Coefficient
-from curvefit_gui.fitting.diagnostics import standardised_coefficients
+from curvefit_gui.fitting.diagnostics.effects import standardised_coefficients
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.estimate_cells import basis_cell, zero_mark

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import evaluate, names, parse, spell_number
+from curvefit_gui.fitting.choosing.sweep import holds_by_key
 from curvefit_gui.fitting.coefficients import Coefficient
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.sweep import holds_by_key
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import button
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described

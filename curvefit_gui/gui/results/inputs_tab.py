@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from curvefit_gui.arrays import Floats
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
-from curvefit_gui.fitting.diagnostics import Thumbnail, thumbnails
+from curvefit_gui.fitting.diagnostics.thumbnails import Thumbnail, thumbnails
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
 from curvefit_gui.gui.theme import theme

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QVBoxLayout
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import spell
-from curvefit_gui.fitting.diagnostics import Diagnostics, diagnose
+from curvefit_gui.fitting.diagnostics.residuals import Diagnostics, diagnose
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.units import input_label, measured_unit, with_unit
 from curvefit_gui.gui.document import Document

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout
 
 from curvefit_gui.export.cells import Value, tab_separated
 from curvefit_gui.export.provenance import tolerance_verdict
-from curvefit_gui.fitting.comparison import validation_method
+from curvefit_gui.fitting.choosing.comparison import validation_method
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
 from curvefit_gui.fitting.units import statistic_unit, with_unit

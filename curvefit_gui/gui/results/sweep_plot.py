@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.sweep import KINDS, PENALTIES, Sweep
+from curvefit_gui.fitting.choosing.sweep import KINDS, PENALTIES, Sweep
 from curvefit_gui.gui.results.small_plot import SmallPlot
 from curvefit_gui.gui.theme import theme
 

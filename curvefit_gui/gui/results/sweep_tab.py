@@ -9,9 +9,9 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
-from curvefit_gui.fitting.comparison import Score
+from curvefit_gui.fitting.choosing.comparison import Score
+from curvefit_gui.fitting.choosing.sweep import KINDS, PENALTIES, Setting, Sweep, settings, sweep
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.sweep import KINDS, PENALTIES, Setting, Sweep, settings, sweep
 from curvefit_gui.fitting.units import measured_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.sweep_plot import SweepPlot, curve_colours

@@ -11,8 +11,8 @@ from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import evaluate
-from curvefit_gui.fitting.axis import Axis
-from curvefit_gui.fitting.brackets import close_brackets
+from curvefit_gui.fitting.calculus.axis import Axis
+from curvefit_gui.fitting.calculus.brackets import close_brackets
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points
 from curvefit_gui.lazy import lazy

@@ -8,10 +8,10 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.errors import Error
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.projection import Projection
-from curvefit_gui.fitting.shape_conditions import Condition, conditions
+from curvefit_gui.fitting.shapes.conditions import Condition, conditions
+from curvefit_gui.fitting.shapes.projection import Projection
 from curvefit_gui.fitting.solver import Problem, Solution
 from curvefit_gui.fitting.uncertainty import Uncertainty
 from curvefit_gui.lazy import lazy

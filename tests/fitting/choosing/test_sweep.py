@@ -3,8 +3,8 @@ import pytest
 
 import curvefit_gui as cf
 from curvefit_gui import progress
+from curvefit_gui.fitting.choosing.sweep import settings, sweep
 from curvefit_gui.fitting.fit import fit_model
-from curvefit_gui.fitting.sweep import settings, sweep
 from curvefit_gui.model import parse_formula
 
 

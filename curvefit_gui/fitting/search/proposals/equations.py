@@ -8,12 +8,12 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, derivative, evaluate, names, spell, substitute
 from curvefit_gui.expression.tree import ZERO, Expression
-from curvefit_gui.fitting.search.background import Background
-from curvefit_gui.fitting.search.draws import Draws
 from curvefit_gui.fitting.search.objective import moving
-from curvefit_gui.fitting.search.periodogram import strong_frequencies
+from curvefit_gui.fitting.search.proposals.background import Background
+from curvefit_gui.fitting.search.proposals.draws import Draws
+from curvefit_gui.fitting.search.proposals.periodogram import strong_frequencies
+from curvefit_gui.fitting.search.proposals.swarm import Family, Swarm, assess, best_of, fly
 from curvefit_gui.fitting.search.separation import angles, separate
-from curvefit_gui.fitting.search.swarm import Family, Swarm, assess, best_of, fly
 from curvefit_gui.model import Equation
 
 SEARCH_ROWS = 160

@@ -1,18 +1,12 @@
-"""Checks on a fit: its residuals, its influential rows, the size of its terms, and the inputs that it could use.
+"""A fit's residuals: their distribution, their correlation, and the rows that sway the fit."""
 
-Every number uses all the rows. What is drawn point by point is a bounded sample that keeps the extremes.
-"""
-
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import log10, nan, sqrt
 
 import numpy as np
 
-from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices, Mask
-from curvefit_gui.data.table import Table
-from curvefit_gui.fitting.coefficients import Coefficient
-from curvefit_gui.fitting.comparison import UNDECIDED
+from curvefit_gui.fitting.choosing.comparison import UNDECIDED
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.noise import is_rounding
@@ -20,7 +14,6 @@ from curvefit_gui.model.points import spread_rows
 
 DRAWN_ROWS = 2500
 EXTREME_ROWS = 50
-THUMBNAIL_ROWS = 1200
 NORMAL_95 = 1.959963984540054
 
 
@@ -168,74 +161,3 @@ def _autocorrelation(residuals: Floats) -> Floats:
         reach = np.pad(reach, (0, part.stop - part.start + lags - len(reach)))
         products += [reach[: len(reach) - lags] @ reach[lag : len(reach) - lags + lag] for lag in range(lags + 1)]
     return products[1:] / (products[0] or nan)
-
-
-def standardised_coefficients(fit: Fit) -> tuple[Coefficient, ...]:
-    """Each coefficient, with its error and interval, times sd(basis)/sd(left side) over the weighted rows.
-
-    The constant and an equation's parameters multiply no varying basis, and are left out.
-    """
-    rows = fit.rows
-    pairs = [
-        (row, entry.expression)
-        for row, entry in zip(fit.coefficients, fit.spelled.entries, strict=True)
-        if entry.term_index is not None and entry.expression is not None
-    ]
-
-    def values(part: slice | Indices) -> Floats:
-        at = rows.points.take(part)
-        return np.array([rows.response[part], *(at(expression) for _, expression in pairs)])
-
-    # Centring on a sample's mean keeps the digits of a basis that is far from zero; scaling keeps its square in range.
-    sample = values(spread_rows(len(rows), 256))
-    centres, scales = sample.mean(axis=1, keepdims=True), np.abs(sample).max(axis=1, keepdims=True)
-    scales[scales == 0] = 1
-    sums, squares = np.zeros(len(centres)), np.zeros(len(centres))
-    for part in row_slices(len(rows), 4 + len(centres) // 8):
-        centred = (values(part) - centres) / scales
-        weighted = centred if rows.weights is None else centred * rows.weights[part]
-        sums += weighted.sum(axis=1)
-        squares += np.einsum("ij,ij->i", weighted, centred)
-    spreads = scales[:, 0] * np.sqrt(np.maximum(squares - sums**2 / len(rows), 0))
-    return tuple(
-        replace(row, value=row.value * by, std_error=row.std_error * by, low=row.low * by, high=row.high * by)
-        for (row, _), by in zip(pairs, (spreads[1:] / (spreads[0] or nan)).tolist(), strict=True)
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class Thumbnail:
-    """The target against one column, at included rows that have both."""
-
-    name: str
-    x: Floats
-    y: Floats
-    correlation: float
-    """Pearson's r."""
-
-
-def thumbnails(table: Table, target: str) -> tuple[Thumbnail, ...]:
-    """One for each other column of numbers or times."""
-    measured, found = table.column(target).numbers, []
-    usable = np.isfinite(measured) if table.included is None else np.isfinite(measured) & table.included
-    for done, column in enumerate(table.columns):
-        progress.report("Plotting the inputs", done / len(table.columns))
-        if column.name == target or column.kind == "text":
-            continue
-        x, y = column.numbers, measured
-        if not (kept := usable & np.isfinite(x)).all():
-            x, y = x[kept], y[kept]
-        ends = [end(values) for values in (x, y) for end in (np.argmin, np.argmax) if len(x)]
-        drawn = np.union1d(spread_rows(len(x), THUMBNAIL_ROWS), np.array(ends, np.intp))
-        varies = len(x) > 1 and np.ptp(x[drawn]) > 0 and np.ptp(y[drawn]) > 0
-        found.append(Thumbnail(column.name, x[drawn], y[drawn], _correlation(x, y) if varies else nan))
-    return tuple(found)
-
-
-def _correlation(x: Floats, y: Floats) -> float:
-    x_mean, y_mean, products = x.mean(), y.mean(), np.zeros(3)
-    with np.errstate(all="ignore"):
-        for part in row_slices(len(x), 2):
-            across, up = x[part] - x_mean, y[part] - y_mean
-            products += [across @ up, across @ across, up @ up]
-        return float(products[0] / np.sqrt(products[1]) / np.sqrt(products[2]))

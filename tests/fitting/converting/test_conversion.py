@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
-from curvefit_gui.fitting import conversion
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
+from curvefit_gui.fitting.converting import conversion
 
 X = np.linspace(0.5, 3, 80)
 DATA = {"x": X, "y": 3 * np.exp(-X) + 1 + 0.02 * np.random.default_rng(1).normal(size=80)}

@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
 from curvefit_gui import progress
+from curvefit_gui.fitting.choosing.suggest import smallest_model, suggest_knots
 from curvefit_gui.fitting.fit import fit_model
-from curvefit_gui.fitting.suggest import smallest_model, suggest_knots
 
 X = np.linspace(0, 10, 300)
 NOISE = np.random.default_rng(5).normal(size=300)

@@ -7,7 +7,7 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import derivative, evaluate, spell
-from curvefit_gui.fitting.axis import Axis
+from curvefit_gui.fitting.calculus.axis import Axis
 
 ORDER_AND_SIGN = {"increasing": (1, 1), "decreasing": (1, -1), "convex": (2, 1), "concave": (2, -1)}
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.search.background import Background
-from curvefit_gui.fitting.search.periodogram import strong_frequencies
-from curvefit_gui.fitting.search.swarm import Family, Swarm, best_of, fly
+from curvefit_gui.fitting.search.proposals.background import Background
+from curvefit_gui.fitting.search.proposals.periodogram import strong_frequencies
+from curvefit_gui.fitting.search.proposals.swarm import Family, Swarm, best_of, fly
 from curvefit_gui.model import Fourier
 
 NEARBY = 1.2

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Mask
-from curvefit_gui.fitting.search.background import SIGNIFICANT, Background, orthonormal
-from curvefit_gui.fitting.search.swarm import Family, fly
+from curvefit_gui.fitting.search.proposals.background import SIGNIFICANT, Background, orthonormal
+from curvefit_gui.fitting.search.proposals.swarm import Family, fly
 from curvefit_gui.model import Rbf
 
 SEARCH_ROWS = 2048

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
-from curvefit_gui.fitting.inversion import solve_for_input
+from curvefit_gui.fitting.converting.inversion import solve_for_input
 
 X = np.linspace(-3, 3, 61)
 NOISE = np.random.default_rng(3).normal(size=61)

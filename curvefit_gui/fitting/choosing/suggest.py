@@ -10,11 +10,11 @@ from curvefit_gui import progress
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, spell
+from curvefit_gui.fitting.choosing.knot_path import FOLDS, MOST_KNOTS, PATIENCE, KnotProblem, Validation
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.equalities import hold_key
 from curvefit_gui.fitting.estimate import Estimate
 from curvefit_gui.fitting.fit import Fit, fit_model
-from curvefit_gui.fitting.knot_path import FOLDS, MOST_KNOTS, PATIENCE, KnotProblem, Validation
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.rows import Rows, Selection
 from curvefit_gui.fitting.statistics import root_mean_square

@@ -11,7 +11,7 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.fitting.search.background import Background
+from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.model import Spline, Term
 
 SHIFTS = np.array([-13, -8, -5, -3, -2, -1, 1, 2, 3, 5, 8, 13])

@@ -7,7 +7,7 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.fitting.search.background import Background
+from curvefit_gui.fitting.search.proposals.background import Background
 
 
 class Family(ABC):

@@ -10,7 +10,7 @@ from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Binary, Call, Expression, Name, derivative, spell_name
 from curvefit_gui.expression.tree import COMPARISONS
-from curvefit_gui.fitting.brackets import close_brackets
+from curvefit_gui.fitting.calculus.brackets import close_brackets
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model.bsplines import spread

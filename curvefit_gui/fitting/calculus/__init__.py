@@ -1,0 +1,1 @@
+"""The derivatives, features and roots of a one-input model."""

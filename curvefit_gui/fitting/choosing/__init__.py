@@ -1,0 +1,1 @@
+"""Choosing a model by validated error: comparisons, sweeps and suggestions."""

@@ -1,0 +1,1 @@
+"""Reading values, slopes, areas and inputs off a fitted curve."""

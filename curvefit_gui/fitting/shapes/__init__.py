@@ -1,0 +1,1 @@
+"""Keeping a curve increasing, decreasing, convex, concave or positive."""
