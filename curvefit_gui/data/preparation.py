@@ -1,6 +1,7 @@
 """What the user does to a table before fitting it: new columns, corrected cells, and the choice of rows."""
 
 from dataclasses import dataclass, replace
+from math import isfinite
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from curvefit_gui.data.derivation import compute
 from curvefit_gui.data.table import Column, Table, with_origins
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
+
+_FARTHEST_SECONDS = 1e11
 
 __all__ = [
     "Correction",
@@ -158,6 +161,15 @@ def _derive(table: Table, derived: DerivedColumn) -> Column:
     return Column(derived.name, values, derived.unit or None)
 
 
+def range_end_text(column: Column, end: float) -> str:
+    """A number, or a date on a time column. Empty for an open end."""
+    if not isfinite(end):
+        return ""
+    if column.origin is None or abs(end) > _FARTHEST_SECONDS:
+        return f"{end + 0.0:.10g}"
+    return np.datetime_as_string(column.origin + np.timedelta64(round(end * 1e6), "us"), "s").replace("T", " ")
+
+
 def _choose_rows(table: Table, preparation: Preparation) -> tuple[Mask | None, list[str]]:
     """The rows to fit, and a sentence for each step that left some out. No row is counted twice."""
     steps: list[tuple[Mask, str]] = []
@@ -166,12 +178,14 @@ def _choose_rows(table: Table, preparation: Preparation) -> tuple[Mask | None, l
         steps.append(((verdict > 0) | (verdict < 0), f"left out by the filter {preparation.where.strip()}"))
     if (span := preparation.fit_range) is not None:
         try:
-            numbers = table.column(span.column).numbers
+            column = table.column(span.column)
+            numbers = column.numbers
         except Error as error:
             raise Error(str(error), "fit_range") from None
         low, high = sorted((span.low, span.high))
         inside = (numbers >= low) & (numbers <= high)
-        steps.append((inside, f"left out by the fit range, {span.column} from {low:.10g} to {high:.10g}"))
+        ends = f"from {range_end_text(column, low) or 'the start'} to {range_end_text(column, high) or 'the end'}"
+        steps.append((inside, f"left out by the fit range, {span.column} {ends}"))
     if preparation.excluded:
         steps.append((~excluded_mask(preparation, len(table)), "excluded by hand"))
     included, remaining, notices = None, len(table), []

@@ -79,6 +79,9 @@ def _match(letters: str, pattern: str) -> _Match:
         return _Match.BLANK
     if letters[0] == "c" and pattern[0] != "c" and (pattern[0] != "s" or letters[1:] != pattern[1:]):
         return _Match.FOREIGN
+    # Far too many values for a ragged row of a single column: these are its settings.
+    if len(pattern) == 1 and count_values(letters) > 3:
+        return _Match.FOREIGN
     pairs = [(wanted, found) for wanted, found in zip(pattern, letters, strict=False) if wanted in VALUES]
     agreeing = sum(wanted == found for wanted, found in pairs)
     clashing = sum(found not in (wanted, "e", "m") for wanted, found in pairs)

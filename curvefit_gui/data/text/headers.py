@@ -242,7 +242,8 @@ def _from_rows(rows: list[_Row], layout: Layout, in_use: list[bool]) -> Header:
             break
         # Names wrap onto one more line at most. The first of several rows under them holds units, known or not.
         as_units |= row is not rows[-1] and not _is_unit_row(rows[-1].cells, in_use) and not layout.spans
-        wrapped = len(filled) < len(names) and 2 * len(set(filled)) > len(filled)
+        varied = 2 * len(set(filled)) > len(filled) or (len(set(filled)) > 1 and len(set(names)) < len(names))
+        wrapped = len(filled) < len(names) and varied
         for position, cell in enumerate(row.cells):
             unit = bare_unit(cell) if cell else None
             if unit and " " in unit and layout.spans and not is_unit(unit):

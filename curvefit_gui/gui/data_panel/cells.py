@@ -136,7 +136,7 @@ class CellGrid(QTableView):
         if table is not None and self.cells.show_table(table):
             measure = self.fontMetrics().horizontalAdvance
             for position, column in enumerate(table.columns[:MEASURED_COLUMNS]):
-                texts = [cell_text(column, row) for row in range(min(len(table), 12))]
+                texts = [cell_text(column, row) for row in range(0, len(table), len(table) // 24 + 1)]
                 widest = max(min(measure(column.label), 110), *map(measure, texts), 0)
                 self.setColumnWidth(position, min(widest + 12, 220))
         self.viewport().update()

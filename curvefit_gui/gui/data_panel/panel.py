@@ -146,7 +146,8 @@ class DataPanel(QScrollArea):
         said = [f"{counted(count, wording[kind][0])} {wording[kind][1]}" for kind, count in totals.items() if count]
         self.left_out.say("; ".join(said), "warning" if table.notices else "muted")
         self.left_out.setToolTip(tooltip_text("\n".join(table.notices)))
-        self.why_button.setVisible(bool(said))
+        # A title or a footer is no loss, and the import panel lists it anyway.
+        self.why_button.setVisible(bool(said and (table.notices or totals["cells"])))
         keeping = bool(source and source.asked.keep_sentinels)
         self.sentinel_button.setText("Drop codes" if keeping else "Restore codes")
         self.sentinel_button.setVisible(keeping or bool(totals["sentinels"]))

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QWidget
 
 from curvefit_gui.data.corrections import typed_moment
-from curvefit_gui.data.preparation import FitRange, excluded_count
+from curvefit_gui.data.preparation import FitRange, excluded_count, range_end_text
 from curvefit_gui.data.table import Column
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.data_panel.derived import ROW_WORDS
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.widgets.controls import number_text, read_number, tool_button
+from curvefit_gui.gui.widgets.controls import read_number, tool_button
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
 
@@ -61,8 +61,8 @@ class RowChoice(QWidget):
         self.filter.show_value(preparation.where or "")
         span = preparation.fit_range
         column = table.column(span.column) if span and span.column in table else None
-        self.low.show_value(_bound_text(column, span.low) if span and column else "")
-        self.high.show_value(_bound_text(column, span.high) if span and column else "")
+        self.low.show_value(range_end_text(column, span.low) if span and column else "")
+        self.high.show_value(range_end_text(column, span.high) if span and column else "")
         excluded, corrected = excluded_count(preparation), len(preparation.corrections)
         self.excluded.setText(f"{counted(excluded, 'point')} excluded")
         self.corrected.setText(f"{counted(corrected, 'cell')} corrected")
@@ -103,14 +103,6 @@ class RowChoice(QWidget):
             return False
         self.message.say(None)
         return True
-
-
-def _bound_text(column: Column, value: float) -> str:
-    if not isfinite(value):
-        return ""
-    if column.origin is None:
-        return number_text(value)
-    return np.datetime_as_string(column.origin + np.timedelta64(round(value * 1e6), "us"), "s").replace("T", " ")
 
 
 def _read_bound(column: Column, text: str, empty: float) -> float:

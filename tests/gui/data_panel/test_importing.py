@@ -16,6 +16,7 @@ def shown(view):
 
 def test_the_header_and_the_data_are_marked_and_a_double_click_moves_the_start(user):
     user.open("Title\n" + PLAIN)
+    assert (user.panel.left_out.text(), user.panel.why_button.isVisible()) == ("1 line left out", False)
     dialog = user.settings()
     assert [row[1] for row in shown(dialog.raw)[:3]] == ["", "header", "data"]
     user.double_click(dialog.raw, 4, 0)

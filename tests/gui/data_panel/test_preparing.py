@@ -99,6 +99,7 @@ def test_a_range_of_times_is_typed_as_dates(user):
     user.type(user.panel.rows.low, "2024-03-05")
     assert user.table["t"][user.table.included][0] == np.datetime64("2024-03-05T12:00")
     assert user.panel.rows.low.text() == "2024-03-05 00:00:00"
+    assert "t from 2024-03-05 00:00:00 to the end" in user.table.notices[-1]
 
 
 def test_an_open_ended_range_survives_saving(user):
