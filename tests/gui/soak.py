@@ -55,10 +55,23 @@ class Soak:
 
     def run(self, steps):
         weighted = {
-            self.click: 6, self.drag: 5, self.press_key: 3, self.zoom: 2, self.type_formula: 3, self.set_option: 3,
-            self.set_view: 2, self.undo: 4, self.redo: 2, self.load: 1, self.reload: 1, self.cancel: 1, self.show_tab: 2,
-            self.copy_model: 0.5, self.filter_rows: 1, self.check_against_a_fresh_fit: 1,
-        }  # fmt: skip
+            self.click: 6,
+            self.drag: 5,
+            self.press_key: 3,
+            self.zoom: 2,
+            self.type_formula: 3,
+            self.set_option: 3,
+            self.set_view: 2,
+            self.undo: 4,
+            self.redo: 2,
+            self.load: 1,
+            self.reload: 1,
+            self.cancel: 1,
+            self.show_tab: 2,
+            self.copy_model: 0.5,
+            self.filter_rows: 1,
+            self.check_against_a_fresh_fit: 1,
+        }
         for step in self.random.choices(list(weighted), list(weighted.values()), k=steps):
             with suppress(Error):
                 step()
