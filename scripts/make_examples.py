@@ -24,11 +24,11 @@ def damped_wave(random):
 
 
 def drop_test(random):
-    time = np.sort(random.uniform(0, 60, 320))
+    time = np.sort(random.uniform(0, 60, 160)).round(2)
     shock = 95 * np.exp(-(((time - 20) / 4.6) ** 2)) - 38 * np.exp(-(((time - 32) / 5.5) ** 2))
     shock += 11 * np.exp(-(((time - 44) / 6) ** 2))
-    noise = 2.5 + 13 * np.exp(-(((time - 28) / 13) ** 2))
-    return {"time (ms)": time, "acceleration (g)": shock + random.normal(0, noise)}
+    noise = 3 + 19 * np.exp(-(((time - 28) / 13) ** 2))
+    return {"time (ms)": time, "acceleration (g)": (shock + random.normal(0, noise)).round(1)}
 
 
 def thermistor(random):

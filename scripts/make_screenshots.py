@@ -42,7 +42,7 @@ def open_window():
     application.setStyle("Fusion")
     window = MainWindow()
     window.showNormal()
-    window.resize(1366, 800)
+    window.resize(1440, 880)
     settle(window)
     return window
 

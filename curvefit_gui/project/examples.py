@@ -1,7 +1,7 @@
 """The simulated examples that ship with the program."""
 
 import tomllib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,10 @@ class Example:
     def workspace(self) -> Workspace:
         table, model = read_file(self.path), parse_formula(self.formula)
         named = NamedModel("Model 1", model, FitOptions(**self.options))
-        return Workspace(table, Work((named,)), replace(View(**self.view), x=model.bind(table.names).inputs[0]))
+        view: dict[str, Any] = {
+            name: tuple(each) if isinstance(each, list) else each for name, each in self.view.items()
+        }
+        return Workspace(table, Work((named,)), View(x=model.bind(table.names).inputs[0], **view))
 
 
 def examples() -> list[Example]:

@@ -78,7 +78,9 @@ class _Cells(QAbstractTableModel):
         if role not in (_SHOWN, Role.ToolTipRole) or section >= len(self.table.columns):
             return None
         column = self.table.columns[section]
-        return column.label if role == _SHOWN else tooltip_text(f"{column.label}: {column.kind}")
+        if role == Role.ToolTipRole:
+            return tooltip_text(f"{column.label}: {column.kind}")
+        return f"{column.name}\n{column.unit}" if column.unit else column.name
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in (_SHOWN, _TYPED, _COLOUR, _ALIGNMENT):
@@ -135,9 +137,10 @@ class CellGrid(QTableView):
         table = self.cells.document.table
         if table is not None and self.cells.show_table(table):
             measure = self.fontMetrics().horizontalAdvance
+            measured = {*range(min(len(table), 12)), *range(0, len(table), len(table) // 24 + 1)}
             for position, column in enumerate(table.columns[:MEASURED_COLUMNS]):
-                texts = [cell_text(column, row) for row in range(0, len(table), len(table) // 24 + 1)]
-                widest = max(min(measure(column.label), 110), *map(measure, texts), 0)
+                texts = [cell_text(column, row) for row in measured]
+                widest = max(min(max(measure(column.name), measure(column.unit or "")), 110), *map(measure, texts), 0)
                 self.setColumnWidth(position, min(widest + 12, 220))
         self.viewport().update()
 
