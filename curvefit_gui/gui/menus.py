@@ -30,7 +30,8 @@ class Menus(QObject):
         self._window = window
         titles = ("&File", "&Edit", "&Data", "&Model", "&View", "E&xamples", "&Help")
         self.by_title = {title.replace("&", ""): window.menuBar().addMenu(title) for title in titles}
-        self.toolbar = QToolBar("Toolbar", window, objectName="Toolbar", movable=False, iconSize=QSize(18, 18))
+        self.toolbar = QToolBar("Toolbar", window, movable=False, iconSize=QSize(18, 18))
+        self.toolbar.setObjectName("Toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
         window.addToolBar(self.toolbar)

@@ -30,9 +30,8 @@ class StatusBar(QStatusBar):
         self.remark.setContentsMargins(0, 0, 6, 0)
         self.bar = described(QProgressBar(textVisible=False), "Progress", "How far the work in the background has got.")
         self.bar.setFixedSize(130, 12)
-        self.cancel_button = described(
-            QToolButton(text="Cancel"), "Cancel", "Stop the work in the background (Ctrl+.)."
-        )
+        self.cancel_button = described(QToolButton(), "Cancel", "Stop the work in the background (Ctrl+.).")
+        self.cancel_button.setText("Cancel")
         self.cancel_button.setShortcut("Ctrl+.")
         self.cancel_button.clicked.connect(document.jobs.cancel_labelled)
         self.setMinimumHeight(self.cancel_button.sizeHint().height() + 5)

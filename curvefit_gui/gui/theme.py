@@ -95,7 +95,7 @@ class Theme(QObject):
             # Fusion's outlines are a darker shade of the window's colour, which would not show on a dark one.
             palette.setColor(QPalette.ColorRole.Window, QColor(DARK.muted))
         for name in OUTLINED:
-            QApplication.setPalette(palette, name)
+            QApplication.setPalette(palette, name)  # type: ignore[arg-type]
         self.changed.emit()
 
 

@@ -95,7 +95,8 @@ def _heading(text: str, scale: float) -> TextLabel:
 
 
 def _link(text: str, tooltip: str, follow: Callable[[], None]) -> QToolButton:
-    button = described(QToolButton(autoRaise=True, text=text.replace("&", "&&")), text, tooltip)
+    button = described(QToolButton(autoRaise=True), text, tooltip)
+    button.setText(text.replace("&", "&&"))
     palette = QPalette()
     palette.setColor(QPalette.ColorRole.ButtonText, QColor(LINK_COLOUR))
     button.setPalette(palette)

@@ -1,7 +1,7 @@
 """The parts that work on open data, and their places in the window."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDockWidget, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from curvefit_gui.gui.batch import BatchPanel
 from curvefit_gui.gui.canvas import Canvas
@@ -12,7 +12,6 @@ from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.exporting import ExportActions
 from curvefit_gui.gui.results import ResultTabs
 from curvefit_gui.gui.saving import Saving
-from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.labels import tooltip_text
 
 DOCK_WIDTHS = [230, 290]
@@ -56,12 +55,10 @@ class Workbench(QSplitter):
         self._sizes_before_room: list[int] | None = None
 
     def _dock(self, title: str, widget: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self._window, objectName=title)
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title)
         dock.setWidget(widget)
         dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetFloatable)
-        # Qt's own cross is black in both themes.
-        if close := dock.findChild(QAbstractButton, "qt_dockwidget_closebutton"):
-            close.setIcon(icon("remove"))
         dock.toggleViewAction().setText(f"&{title} panel")
         dock.toggleViewAction().setToolTip(f"Show or hide the {title.lower()} panel.")
         dock.setAllowedAreas(Qt.DockWidgetArea.LeftDockWidgetArea | Qt.DockWidgetArea.RightDockWidgetArea)
@@ -75,6 +72,12 @@ class Workbench(QSplitter):
         self._window.resizeDocks(self.docks, DOCK_WIDTHS, Qt.Orientation.Horizontal)
         self._sizes_before_room = None
         self.setSizes([max(self.height() - TABLE_HEIGHT, TABLE_HEIGHT), TABLE_HEIGHT])
+
+    def usual_state(self) -> QByteArray:
+        """The split to remember: the next window starts on a tab that needs no extra room."""
+        if self._sizes_before_room:
+            self.setSizes(self._sizes_before_room)
+        return self.saveState()
 
     def _make_room(self, wanted: bool) -> None:
         wanted = wanted or (self.results.currentWidget() is self.batch and self._document.batch is not None)
@@ -99,9 +102,7 @@ class Workbench(QSplitter):
         here = next((at for at, part in enumerate(parts) if focused and part.isAncestorOf(focused)), 0)
         part = parts[(here + step) % len(parts)]
         first = part.focusProxy() or next(filter(_takes_tab, part.findChildren(QWidget)), part)
-        # Qt draws a button's focus only once Tab has been used.
-        self._window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-        first.setFocus(Qt.FocusReason.TabFocusReason)
+        first.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
 
 def _takes_tab(widget: QWidget) -> bool:

@@ -97,6 +97,9 @@ def test_the_window_stays_open_if_unsaved_work_may_not_go(qtbot, window, monkeyp
 def test_the_layout_and_theme_are_remembered_and_can_be_reset(qtbot, window):
     open_example(qtbot, window)
     window.bench.docks[0].close()
+    usual = window.bench.sizes()[1]
+    window.bench.results.setCurrentWidget(window.bench.results.sweep)
+    assert window.bench.sizes()[1] > usual
     themes = next(action for action in window.menus.by_title["View"].actions() if action.text() == "&Theme")
     themes.menu().actions()[-1].trigger()
     window.close()
@@ -106,6 +109,7 @@ def test_the_layout_and_theme_are_remembered_and_can_be_reset(qtbot, window):
         again.show()
     open_example(qtbot, again)
     assert ([dock.isVisible() for dock in again.bench.docks], theme.colours) == ([False, True], DARK)
+    assert again.bench.sizes()[1] == pytest.approx(usual, abs=20)
     again.menus.by_title["View"].actions()[-1].trigger()
     assert again.bench.docks[0].isVisible()
     again.close()

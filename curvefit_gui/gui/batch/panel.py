@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from curvefit_gui.batches.browsing import is_outdated
-from curvefit_gui.batches.summary import tally, write_summary
+from curvefit_gui.batches.summary import tally, verdict, write_summary
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.batch import choosing
 from curvefit_gui.gui.batch.runner import Order, Runner
@@ -30,6 +30,7 @@ INVITATION = (
 )
 OUTDATED = "The model or its data has changed since this table was made. Run it again."
 NONE_FITTED = "Nothing could be fitted. Open one of the files, set its model up, and choose the files again."
+NAMED = 3
 
 
 class BatchPanel(QWidget):
@@ -255,4 +256,14 @@ class BatchPanel(QWidget):
         elif batch and not running and not any(row.output for row in batch.rows):
             self.message.say(f"{batch.rows[0].label}: {batch.rows[0].error} {NONE_FITTED if batch.paths else ''}")
         else:
-            self.message.say(None)
+            self.message.say(_trouble(batch) if batch and not running else None, "muted")
+
+
+def _trouble(batch: BatchRecord) -> str:
+    """Names the members that need a look, which may lie far down the table."""
+    sentences = []
+    for kind, title in (("error", "No result"), ("fail", "Outside the tolerance")):
+        if labels := [row.label for row in batch.rows if verdict(row) == kind]:
+            more = f" and {len(labels) - NAMED:,} more" if len(labels) > NAMED else ""
+            sentences.append(f"{title}: {', '.join(labels[:NAMED])}{more}.")
+    return " ".join(sentences)

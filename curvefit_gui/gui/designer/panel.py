@@ -126,6 +126,7 @@ class Designer(QScrollArea):
         folded.setSpacing(0)
         for section in (self.suggest, *self.sections.values()):
             folded.addWidget(section)
+            section.unfolded.connect(self._reveal)
         layout.addLayout(folded)
         layout.addStretch()
         self.setWidget(self._body)

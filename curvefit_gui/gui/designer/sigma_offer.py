@@ -8,25 +8,22 @@ from PySide6.QtWidgets import QSizePolicy
 from curvefit_gui.data.table import Table
 from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.document import Document
-from curvefit_gui.model import Model
 
 _ERROR = r"(?:σ|sigma|s[de]|st(?:d|andard)?[ ._]*(?:dev(?:iation)?|err(?:or)?)|std|err(?:or)?|unc(?:ertainty)?|±)\.?"
 NAME_WIDTH = 110
 
 
-def likely_sigma(table: Table, model: Model) -> str | None:
-    """The error of the target by name, such as counts_err, or else a bare sigma. Never one in another unit."""
-    if model.target not in table:
-        return None
-    unit, used = table.column(model.target).unit, (model.target, *model.bind(table.names).inputs)
-    spare = [
-        column.name
-        for column in table.columns
-        if column.kind == "number" and column.name not in used and column.unit in (None, unit)
+def likely_sigmas(table: Table, target: str) -> list[str]:
+    """The error of the target by name, such as counts_err, and then a bare sigma. Never one in another unit."""
+    if target not in table:
+        return []
+    units = (None, table.column(target).unit)
+    others = [
+        each.name for each in table.columns if each.kind == "number" and each.unit in units and each.name != target
     ]
-    target = f"(?:{re.escape(model.target)}|y)"
-    patterns = (rf"{target}[ ._]*{_ERROR}|(?:{_ERROR}|[dΔ])[ _(]*{target}\)?", _ERROR)
-    return next((name for pattern in patterns for name in spare if re.fullmatch(pattern, name, re.IGNORECASE)), None)
+    named = f"(?:{re.escape(target)}|y)"
+    patterns = (rf"{named}[ ._]*{_ERROR}|(?:{_ERROR}|[dΔ])[ _(]*{named}\)?", _ERROR)
+    return [name for pattern in patterns for name in filter(re.compile(pattern, re.IGNORECASE).fullmatch, others)]
 
 
 class SigmaOffer(Form):
@@ -35,6 +32,8 @@ class SigmaOffer(Form):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._column: str | None = None
+        self._searched: tuple[Table, str] | None = None
+        self._likely: list[str] = []
         self.use = self.button(
             "Use the column as σ",
             self._use,
@@ -45,9 +44,12 @@ class SigmaOffer(Form):
         self.hide()
 
     def show_values(self) -> None:
-        table, options = self.document.table, self.document.options
+        table, model, options = self.document.table, self.document.model, self.document.options
         assert table is not None
-        self._column = None if options.sigma or options.weights else likely_sigma(table, self.document.model)
+        if (table, model.target) != self._searched:
+            self._searched, self._likely = (table, model.target), likely_sigmas(table, model.target)
+        unused = (name for name in self._likely if name not in model.bind(table.names).inputs)
+        self._column = None if options.sigma or options.weights else next(unused, None)
         self.setVisible(self._column is not None)
         if self._column is not None:
             name = self.fontMetrics().elidedText(self._column, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)

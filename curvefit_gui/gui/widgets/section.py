@@ -1,12 +1,15 @@
 """A titled group of controls that folds away."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from curvefit_gui.gui.widgets.labels import described, embolden
 
 
 class Section(QWidget):
+    unfolded = Signal(QWidget)
+    """The user has opened this section."""
+
     def __init__(self, title: str, body: QWidget, tooltip: str, expanded: bool = False) -> None:
         super().__init__()
         self.title, self.body = title, body
@@ -35,3 +38,5 @@ class Section(QWidget):
 
     def _toggle(self) -> None:
         self.set_expanded(not self.expanded)
+        if self.expanded:
+            self.unfolded.emit(self)

@@ -91,7 +91,7 @@ def test_a_folder_becomes_a_table_that_reopens_without_it(driver, folder, tmp_pa
     shutil.rmtree(folder)
     driver.saving.open_project(tmp_path / "sensors.curvefit")
     driver.settle()
-    assert (panel.table.cells.rows, panel.message.text(), driver.answers.asked) == (shown, "", [])
+    assert (panel.table.cells.rows, panel.message.tone, driver.answers.asked) == (shown, "muted", [])
     driver.click(3)
     assert "cannot be opened" in panel.message.text()
     assert driver.slope == 1
@@ -104,7 +104,7 @@ def test_rows_open_without_a_question_and_keep_the_table(driver, folder):
     assert driver.panel.message.text().startswith("s2.csv: ")
     driver.qtbot.keyClick(driver.panel.table, Qt.Key_Up)
     driver.settle()
-    assert (driver.slope, driver.panel.message.text(), driver.answers.asked) == (1, "", [])
+    assert (driver.slope, driver.panel.message.text(), driver.answers.asked) == (1, "No result: s2.csv.", [])
     assert driver.document.modified
 
 

@@ -106,6 +106,12 @@ def test_points_and_holds(bench):
     assert bench.document.current_fit.options == FitOptions(through=[(0.5, 2)])
 
 
+def test_a_section_that_opens_below_the_edge_scrolls_into_view(bench):
+    bench.open("y ~ spline(x, n=6) + rbf(x, n=3)")
+    form = bench.section("Test split")
+    bench.qtbot.waitUntil(lambda: not form.split.visibleRegion().isEmpty())
+
+
 def test_the_tolerance_shows_while_its_section_is_folded(bench):
     bench.open()
     bench.click(bench.designer.suggest.header)

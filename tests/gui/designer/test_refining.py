@@ -14,6 +14,23 @@ def shown(bench, position=0):
     return parse_formula(bench.text).terms[position]
 
 
+@pytest.mark.parametrize(
+    "term",
+    [
+        "spline(x, knots=[2, 6], degree=1, free=True)",
+        "rbf(x, centers=[3, 7], free=True)",
+        "rbf(x, centers=[3, 7], width=1, lock=[1], free=True)",
+        "fourier(x, period=9, free=True)",
+    ],
+)
+def test_the_formula_of_a_free_term_gives_the_curve_that_is_shown(bench, term):
+    bench.open(f"y ~ {term}", **KINKED)
+    found = bench.document.current_fit.predict(X)
+    assert term not in bench.text
+    bench.enter(bench.formula.field, bench.text.replace(", free=True", ""))
+    np.testing.assert_allclose(bench.document.current_fit.predict(X), found, atol=2e-3)
+
+
 def test_refining_fits_once(bench, monkeypatch):
     bench.open("y ~ spline(x, knots=[2, 6], degree=1)", **KINKED)
     fits, fit_model = [], document.fit_model

@@ -44,6 +44,8 @@ def test_a_folder_becomes_one_table_and_a_project(user, monkeypatch):
     user.type("Degree", "2\r")
     user.type("Tolerance", "0,01\r")
     assert user.bench.batch.status.text() == "47 pass, 2 fail, 1 error"
+    named = "No result: sensor 23.csv. Outside the tolerance: sensor 7.csv, sensor 31.csv."
+    assert user.bench.batch.message.text() == named
 
     summary, project = user.folder / "summary.csv", user.folder / "sensors.curvefit"
     type_file_names(monkeypatch, summary, project)
