@@ -13,6 +13,7 @@ from curvefit_gui.errors import Error, did_you_mean
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.model import Model, parse_formula
+from curvefit_gui.project.usage import read_by_fit, read_by_preparation
 from curvefit_gui.spans import copied
 
 if TYPE_CHECKING:
@@ -31,12 +32,12 @@ def read(path: str | PathLike[str], **overrides: Any) -> Table:
 def fit(data: Any, formula: str, *, where: str | None = None, **options: Any) -> Fit:
     """Fit a formula to a table, a path, a dict of arrays or a data frame. For `options`, see `FitOptions`."""
     model, chosen = parse_formula(formula), _options(FitOptions, options)
-    table = _detached(as_table(data), model)
+    table = as_table(data)
     if not isinstance(where, str | None):
         raise Error('where is a condition on the columns, written as text: where="t > 10".', "where")
     if where:
         table = prepare(table, replace(table.preparation or Preparation(), where=where))
-    return fit_model(table, model, chosen)
+    return fit_model(_detached(table, model, chosen), model, chosen)
 
 
 def load(path: str | PathLike[str], model: str | None = None) -> Fit:
@@ -66,7 +67,7 @@ def batch(
     from curvefit_gui.batches.request import recipe_from, sources_from
     from curvefit_gui.batches.running import run_batch
 
-    recipe = recipe_from(model)
+    recipe, model_files = recipe_from(model)
     reading = {each.name: options.pop(each.name) for each in fields(ReadOptions) if each.name in options}
     recipe = replace(
         recipe,
@@ -76,7 +77,7 @@ def batch(
         by=by,
         columns=(columns,) if isinstance(columns, str) else tuple(columns),
     )
-    return run_batch(recipe, sources_from(data), executor)
+    return replace(run_batch(recipe, sources_from(data), executor), model_files=tuple(model_files))
 
 
 def _options(kind: type[Options], given: dict[str, Any]) -> Options:
@@ -87,13 +88,21 @@ def _options(kind: type[Options], given: dict[str, Any]) -> Options:
     return kind(**given)
 
 
-def _detached(table: Table, model: Model) -> Table:
-    """With copies of the model's columns: a fit computes its intervals later, when the caller may have reused them."""
-    used = {model.target, *model.bind(table.names).inputs}
-    columns = [
-        replace(column, values=copied(column.values))
+def _detached(table: Table, model: Model, options: FitOptions) -> Table:
+    """With copies of what the fit reads: its intervals and its project come later, when the caller may reuse arrays."""
+    try:
+        used = read_by_fit(table, model, options) | read_by_preparation(table.preparation or Preparation())
+    except Error:
+        return table  # The fit reports it, with the option's name.
+    unprepared = table if table.unprepared is None else table.unprepared
+    copies = {
+        column: replace(column, values=copied(column.values))
+        for column in unprepared.columns
         if column.name in used and (table.source is None or column.values.flags.writeable)
-        else column
-        for column in table.columns
-    ]
-    return replace(table, columns=tuple(columns))
+    }
+
+    def with_copies(whole: Table) -> Table:
+        columns = tuple(copies.get(column, column) for column in whole.columns)
+        return replace(whole, columns=columns, unprepared=None if whole is unprepared else with_copies(unprepared))
+
+    return with_copies(table) if copies else table

@@ -1,27 +1,21 @@
 """Converting every row of a new file with a fit, in either direction."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats, Mask
-from curvefit_gui.data.preparation import DerivedColumn, Preparation, prepare
-from curvefit_gui.data.read_options import ReadOptions
-from curvefit_gui.data.reading import read_file
-from curvefit_gui.data.table import Table, distinct_names, origins, with_origins
+from curvefit_gui.batches.new_file import cells_to_copy
+from curvefit_gui.data.table import Table, distinct_names
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.export import provenance
-from curvefit_gui.expression import names, spell_number
-from curvefit_gui.expression.tokens import tokenise
+from curvefit_gui.expression import spell_number
 from curvefit_gui.fitting.converting.conversion import predict
 from curvefit_gui.fitting.converting.inversion import solve_for_input
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.rows import column_or_expression
 from curvefit_gui.rounding import percent
 
 MOST_SOLUTIONS = 8
@@ -41,69 +35,6 @@ def needed_columns(fit: Fit, inverse: bool) -> tuple[str, ...]:
     return (fit.model.target,) if inverse else fit.model.inputs
 
 
-def read_like(fit: Fit, path: Path, attempts: Sequence[ReadOptions], needed: Sequence[str]) -> Table:
-    """The file with the fit's time origins and derived columns, read in the first way that gives what is `needed`."""
-    failures = []
-    for options in dict.fromkeys(attempts):
-        try:
-            return _like(fit, read_file(path, options), needed)
-        except Error as error:
-            failures.append(error)
-    raise failures[-1]
-
-
-def _like(fit: Fit, table: Table, needed: Sequence[str]) -> Table:
-    derived = fit.table.preparation.derived if fit.table.preparation else ()
-    table = with_origins(table, origins(fit.table))
-    wanted, used = _lineage(derived, needed, table)
-    for name in filter(table.__contains__, sorted(used)):
-        _require_same_measure(fit, table, name)
-    if noise := fit.options.sigma or fit.options.weights:
-        # A prediction band uses the new rows' own σ, if the file has what it is computed from.
-        more, bases = _lineage(derived, [*needed, *names(column_or_expression(noise, fit.table))], table)
-        wanted = more if all(name in table for name in bases) else wanted
-    try:
-        table = prepare(table, Preparation(derived=wanted))
-        for name in needed:
-            _ = table.column(name).numbers
-    except Error as error:
-        raise Error(f"{table.source.name if table.source else 'The data'}: {error}", "names") from None
-    return table
-
-
-def _lineage(
-    derived: Sequence[DerivedColumn], needed: Sequence[str], table: Table
-) -> tuple[tuple[DerivedColumn, ...], set[str]]:
-    """The derived columns that lead to `needed` and that the table lacks, and the names that they start from."""
-    used = set(needed)
-    wanted: list[DerivedColumn] = []
-    for each in reversed(derived):
-        if each.name in used and each.name not in table:
-            wanted.insert(0, each)
-            used = used - {each.name} | _columns_in(each.expression)
-    return tuple(wanted), used
-
-
-def _columns_in(text: str) -> set[str]:
-    tokens = tokenise(text)
-    called = {at - 1 for at, token in enumerate(tokens) if token.symbol == "("}
-    return {token.text for at, token in enumerate(tokens) if token.kind in ("word", "quoted") and at not in called}
-
-
-def _require_same_measure(fit: Fit, table: Table, name: str) -> None:
-    if name not in fit.table:
-        return
-    old, new = fit.table.column(name), table.column(name)
-    if old.unit and new.unit and old.unit != new.unit:
-        raise Error(
-            f'"{name}" is in {new.unit} here, but was calibrated in {old.unit}. '
-            "Convert the values; or, if these are one unit, give the column the calibration's.",
-            "units",
-        )
-    if old.kind == "number" and new.kind == "time":
-        raise Error(f'"{name}" holds dates here, but numbers in the calibration.', "kinds")
-
-
 def apply_fit(fit: Fit, table: Table, inverse: bool = False, kind: str = "confidence") -> Applied:
     """Every row is kept, whether or not it could be converted."""
     results, remarks = _backward(fit, table) if inverse else _forward(fit, table, kind)
@@ -115,7 +46,7 @@ def apply_fit(fit: Fit, table: Table, inverse: bool = False, kind: str = "confid
         origin = fit.table.column(name).origin
         if origin is not None and table.column(name).kind == "number":
             remarks.append(f'"{name}" holds numbers here, taken as seconds since {provenance.moment(origin)}.')
-    own = {header: column.values for header, column in zip(headers, table.columns, strict=True)}
+    own = dict(zip(headers, cells_to_copy(table), strict=True))
     return Applied(own | results, (*remarks, *table.notices, *filter(None, [provenance.warning(fit)])))
 
 

@@ -14,13 +14,13 @@ from curvefit_gui.data.table import Column, Table
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
 from curvefit_gui.export.provenance import warning
-from curvefit_gui.expression import Name, names, spell_name, spell_number
+from curvefit_gui.expression import Name, spell_name, spell_number
 from curvefit_gui.fitting.curve import Variable
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.rows import column_or_expression
 from curvefit_gui.model import Model
 from curvefit_gui.project.batch_record import BatchRow, Member, Recipe
+from curvefit_gui.project.usage import read_by_fit
 
 MOST_GROUPS = 10_000
 TEXTS_AT_ONCE = 2**15
@@ -45,9 +45,7 @@ def split(recipe: Recipe, whole: Member, table: Table) -> Iterator[tuple[Member,
 
 def _needed_columns(table: Table, model: Model, options: FitOptions) -> tuple[Column, ...]:
     """All of them if one is missing, so that the message can list them."""
-    needed = {model.target, *model.bind(table.names).inputs, *filter(None, [options.split_by])}
-    for text in filter(None, [options.weights, options.sigma]):
-        needed.update(names(column_or_expression(text, table)))
+    needed = read_by_fit(table, model, options)
     return tuple(each for each in table.columns if each.name in needed) if needed <= {*table.names} else table.columns
 
 

@@ -16,19 +16,21 @@ from curvefit_gui.project.batch_record import Recipe
 from curvefit_gui.project.file_name import is_project
 
 
-def recipe_from(source: str | os.PathLike[str], model: str | None = None) -> Recipe:
-    """From a formula; or from a project's current model, or the one named `model`."""
+def recipe_from(source: str | os.PathLike[str], model: str | None = None) -> tuple[Recipe, list[Path | None]]:
+    """From a formula; or from a project's current model, or the one named `model`. Also the files that it rests on."""
     if is_project(source):
         from curvefit_gui.project.file import load
 
-        recipe = recipe_of(load(source, model))
+        workspace = load(source, model)
+        recipe = recipe_of(workspace)
         # With no hash to know the project's own data by, its exclusions would be taken for any arrays'.
-        return replace(recipe, edits=tuple(each for each in recipe.edits if each.sha256))
+        edits = tuple(each for each in recipe.edits if each.sha256)
+        return replace(recipe, edits=edits), [Path(source).absolute(), *workspace.input_files]
     if model is not None:
         raise Error("model names one of a project's models, but this is a formula.", "model")
     if not isinstance(source, str) or not {"~", "="} & set(source):
         raise Error(f'"{str(source)[:80]}" is neither a formula, such as "y ~ poly(x, 2)", nor a .curvefit project.')
-    return Recipe(parse_formula(source))
+    return Recipe(parse_formula(source)), []
 
 
 def sources_from(data: Any) -> list[tuple[str, Path | Table]]:

@@ -131,8 +131,12 @@ def is_summary(path: Path) -> bool:
         return False
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Batch(BatchRecord):
     """A sequence of rows, one for each fit."""
+
+    model_files: tuple[Path | None, ...] = ()
+    """The project that gave the model, and its data. An export replaces none of them."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -151,4 +155,4 @@ class Batch(BatchRecord):
         return summary_columns(self)
 
     def export(self, path: str | PathLike[str], separator: str | None = None, decimal: str = ".") -> None:
-        write_summary(self, Path(path), options=ExportOptions(separator, decimal))
+        write_summary(self, Path(path), self.model_files, ExportOptions(separator, decimal))

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from curvefit_gui import atomic
-from curvefit_gui.batches.applying import apply_fit, needed_columns, read_like
+from curvefit_gui.batches.applying import apply_fit, needed_columns
+from curvefit_gui.batches.new_file import read_like
 from curvefit_gui.cli import outputs, settings
 from curvefit_gui.cli.console import Outcome
 from curvefit_gui.data.preparation import prepare
@@ -25,9 +26,9 @@ def run(arguments: Namespace) -> Outcome:
     named, source = workspace.work.named, workspace.table.source
     options = settings.fit_options(arguments, named.options)
     fit = fit_model(prepare(workspace.table, workspace.work.preparation), named.model, options)
-    # The new file is either like the project's own, or a plain list of values that its settings would not suit.
-    attempts = [settings.read_options(arguments, source.asked if source else None), settings.read_options(arguments)]
-    table = read_like(fit, arguments.file, attempts, needed_columns(fit, arguments.inverse))
+    inherited = settings.read_options(arguments, source.asked if source else None)
+    needed = needed_columns(fit, arguments.inverse)
+    table = read_like(fit, arguments.file, needed, inherited, settings.read_options(arguments))
     applied = apply_fit(fit, table, arguments.inverse, band)
     with atomic.replacing(arguments.output, inputs) as file:
         write_columns(file, list(applied.columns), list(applied.columns.values()), layout)

@@ -120,7 +120,7 @@ def _apply(command: _Parser) -> None:
     add = command.section("conversion")
     add("--inverse", None, "from the measured column back to the input", default=False)
     add("--model", "NAME", "another of the project's models than its current one")
-    add("--band", "KIND", "prediction (the default), confidence or simultaneous", choices=BANDS)
+    add("--band", "KIND", "confidence (the default), prediction or simultaneous", choices=BANDS)
     add("--level", "P", "the interval's level, such as 0.95", type=float)
     _reading(command)
 

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from curvefit_gui.batches.files import expand
 from curvefit_gui.batches.request import recipe_from
@@ -13,7 +12,6 @@ from curvefit_gui.cli import outputs, settings
 from curvefit_gui.cli.console import Outcome, aligned, bullets, paragraphs
 from curvefit_gui.export import ExportOptions
 from curvefit_gui.project.batch_record import BatchRow
-from curvefit_gui.project.file_name import is_project
 from curvefit_gui.rounding import rounded, rounded_to_error
 
 COEFFICIENTS_PRINTED = 4
@@ -21,7 +19,7 @@ COEFFICIENTS_PRINTED = 4
 
 def run(arguments: Namespace) -> Outcome:
     layout = ExportOptions(**outputs.export_options(arguments))
-    recipe = recipe_from(arguments.model_source, getattr(arguments, "model", None))
+    recipe, model_files = recipe_from(arguments.model_source, getattr(arguments, "model", None))
     recipe = replace(
         recipe,
         options=settings.fit_options(arguments, recipe.options),
@@ -31,7 +29,7 @@ def run(arguments: Namespace) -> Outcome:
         columns=tuple(getattr(arguments, "columns", ())),
     )
     files = expand(arguments.files)
-    inputs = [*files, Path(arguments.model_source) if is_project(arguments.model_source) else None]
+    inputs = [*files, *model_files]
     if arguments.output:
         outputs.check_csv(arguments.output, inputs)
     batch = run_batch(

@@ -2,6 +2,7 @@ import csv
 from pathlib import Path
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
@@ -85,3 +86,31 @@ def test_progress_goes_to_standard_error_unless_quiet(curvefit, monkeypatch):
     assert "Fitting 2 of 2: 50%" in result.err
     assert "Fitting" not in result.out
     assert curvefit("batch 'y ~ x' s1.csv s3.csv -q").err == ""
+
+
+def test_apply_keeps_import_settings_for_files_like_the_calibration(curvefit):
+    Path("de.csv").write_text("x;y\n" + "".join(f"{x},250;{2 * x},500\n" for x in range(1, 9)))
+    Path("list.csv").write_text("x\n1.250\n2.125\n")
+    curvefit("fit de.csv 'y ~ x' --decimal comma -o a.curvefit")
+    curvefit("apply a.curvefit list.csv -o out.csv")
+    assert_allclose(numbers(written()["fit"]), [2.5, 4.25])
+    assert "import settings: decimal" in curvefit("apply a.curvefit de.csv -o out.csv").err
+    assert_allclose(numbers(written()["fit"]), 2 * np.arange(1, 9) + 0.5)
+
+
+def test_apply_copies_whole_numbers_digit_for_digit(curvefit):
+    curvefit("fit s1.csv 'y ~ x' -o a.curvefit")
+    Path("new.csv").write_text("id,ns,x,big\n7,1714521600123456789,1.5,1e30\n-8,1714521600123456790,2,2e30\n")
+    curvefit("apply a.curvefit new.csv -o out.csv")
+    out = written()
+    assert (out["id"], out["ns"]) == (["7", "-8"], ["1714521600123456789", "1714521600123456790"])
+    assert numbers(out["big"]) == [1e30, 2e30]
+
+
+def test_a_batch_does_not_replace_the_data_of_its_project(curvefit):
+    curvefit("fit s1.csv 'y ~ x' -o a.curvefit")
+    before = Path("s1.csv").read_bytes()
+    assert "input" in curvefit("batch a.curvefit s3.csv -o s1.csv").err
+    with pytest.raises(cf.Error, match="input"):
+        cf.batch("s3.csv", "a.curvefit").export("s1.csv")
+    assert Path("s1.csv").read_bytes() == before
