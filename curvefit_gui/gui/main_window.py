@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         self._column.activate()
         self.bench.reset_layout()
         self.restoreState(_stored("layout/docks"))
-        self.bench.restoreState(_stored("layout/split"))
+        self.bench.restore_usual_state(_stored("layout/split"))
         self.bench.canvas.setFocus()
 
     def _show_title(self) -> None:

@@ -73,6 +73,11 @@ class Workbench(QSplitter):
         self._sizes_before_room = None
         self.setSizes([max(self.height() - TABLE_HEIGHT, TABLE_HEIGHT), TABLE_HEIGHT])
 
+    def restore_usual_state(self, state: QByteArray) -> None:
+        self.restoreState(state)
+        # A project may have opened on its batch's table.
+        self._make_room(False)
+
     def usual_state(self) -> QByteArray:
         """The split to remember: the next window starts on a tab that needs no extra room."""
         if self._sizes_before_room:
