@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from curvefit_gui.arrays import Floats
-from curvefit_gui.expression import Name, names
+from curvefit_gui.arrays import Floats, Mask
+from curvefit_gui.expression import Name, evaluate, names
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points, has_column
 from curvefit_gui.fitting.robust import tail_reach
@@ -58,10 +58,38 @@ class Bands:
         """An interval on the fitted scale, in the measured units."""
         if not self.fit.model.transformed:
             return left - below, left + above
-        lower, middle, upper = (self.fit.to_measured(side) for side in (left - below, left, left + above))
+        middle = self.fit.to_measured(left)
+        lower, upper = self._measured_end(left, left - below), self._measured_end(left, left + above)
         low, high = (lower, upper) if self.transform_rises else (upper, lower)
         # An end that lands on the wrong side has crossed a pole of the transform, as 1/u does at 0.
         return np.where(low > middle, -np.inf, low), np.where(high < middle, np.inf, high)
+
+    def _measured_end(self, left: Floats, end: Floats) -> Floats:
+        """An end that no reading could give, such as a negative sqrt(y), stops at the last one that could."""
+        fit = self.fit
+        rounding = 1e-12 * np.abs(fit.rows.response[fit.rows.sample]).max()
+
+        def is_possible(side: Floats) -> Mask:
+            again = evaluate(fit.model.response, {fit.model.target: fit.to_measured(side)})
+            return np.isclose(again, side, rtol=1e-3, atol=rounding)
+
+        measured = fit.to_measured(end)
+        beyond = np.flatnonzero(np.isfinite(end) & ~np.isinf(measured) & ~is_possible(end))
+        if not len(beyond):
+            return measured
+        inside, outside, reached = left[beyond], end[beyond], []
+        for _ in range(2):
+            for _ in range(25):
+                halfway = (inside + outside) / 2
+                possible = is_possible(halfway)
+                inside, outside = np.where(possible, halfway, inside), np.where(possible, outside, halfway)
+            reached.append(fit.to_measured(inside))
+        # An end that keeps moving as the edge comes closer has no limit, as with the log that undoes exp(y).
+        travelled = reached[1] - fit.to_measured(left[beyond])
+        endless = np.abs(reached[1] - reached[0]) > 0.1 * np.abs(travelled)
+        measured = np.array(measured)
+        measured[beyond] = np.where(endless, np.copysign(np.inf, travelled), reached[1])
+        return measured
 
     @lazy
     def transform_rises(self) -> bool:

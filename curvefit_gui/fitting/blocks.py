@@ -1,5 +1,7 @@
 """How far the fit would move without each block of rows: the basis of the honest bands and of cross-validation."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
@@ -11,6 +13,8 @@ from curvefit_gui.lazy import lazy
 SMALLEST_REMAINDER = 0.02
 # Below this leverage, two terms of the series for (I − H)⁻¹ are within 0.3%.
 LOW_LEVERAGE = 0.05
+# Where one block dominates, its shift already overstates the error; t with fewer degrees would count that twice.
+FEWEST_FREEDOM = 3
 
 
 class Blocks:
@@ -40,9 +44,17 @@ class Blocks:
     @lazy
     def shifts(self) -> Floats:
         """(blocks, rank), in whitened coordinates."""
+        return self._shifts(_refit_gain)
+
+    @lazy
+    def tempered_shifts(self) -> Floats:
+        """For intervals. Without a block at the end, a curve is extrapolated, and errs far more than the fit does."""
+        return self._shifts(_tempered_gain) if self.leverages.max() > 0.75 else self.shifts
+
+    def _shifts(self, gain: Callable[[Floats], Floats]) -> Floats:
         present, shifts = self.labels[self.starts], self.scores.copy()
         if self.sizes.max() == 1:
-            shifts[present] /= np.maximum(1 - self.leverages, SMALLEST_REMAINDER)[:, None]
+            shifts[present] *= gain(self.leverages)[:, None]
             return shifts
         own = np.einsum("ij,ij->i", self.sketch, self.scores[self.labels])
         shifts[present] += np.add.reduceat(self.sketch * own[:, None], self.starts)
@@ -50,7 +62,7 @@ class Blocks:
         for size in np.unique(self.sizes[strong]):
             alike = np.flatnonzero(strong & (self.sizes == size))
             stacks = self.sketch[self.starts[alike, None] + np.arange(size)]
-            shifts[present[alike]] = _without(stacks, self.scores[present[alike]])
+            shifts[present[alike]] = _without(stacks, self.scores[present[alike]], gain)
         return shifts
 
     def held_out_changes(self) -> Floats:
@@ -91,10 +103,14 @@ class Blocks:
             own = sketch[self.starts[block] :][: self.sizes[block]]
             own -= own @ directions.T @ directions
         if len(chance) <= wanted:
-            return sketch, self.starts, np.ones(len(chance))
+            chance = np.ones(len(chance))
         chosen = np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0) > 0
-        sizes = self.sizes[chosen]
-        return sketch[np.repeat(chosen, self.sizes)], np.cumsum(sizes) - sizes, 1 / chance[chosen]
+        sizes, rank = self.sizes[chosen], sketch.shape[1]
+        sketch = sketch[np.repeat(chosen, self.sizes)]
+        if sizes.min() > 4 * rank and len(sketch) > 1024:
+            sketch = np.vstack([r_factor(own) for own in np.split(sketch, np.cumsum(sizes)[:-1])])
+            sizes = np.full(len(sizes), rank)
+        return sketch, np.cumsum(sizes) - sizes, 1 / chance[chosen]
 
     def freedom(self, directions: Floats) -> Floats:
         """Satterthwaite's (ΣWg)²/ΣWg², Wg = |Qg·a|², for each whitened direction a in (rank, m)."""
@@ -111,15 +127,24 @@ class Blocks:
             )
             shares /= np.where(total > 0, total, 1)
             freedom[part] = 1 / np.maximum(stands_for @ shares**2, 1 / self.count)
-        return np.maximum(freedom, 1)
+        return np.maximum(freedom, min(FEWEST_FREEDOM, max(self.count - 1, 1)))
 
 
-def _without(stacks: Floats, scores: Floats) -> Floats:
-    """(I − SᵀS)⁻¹·score for each S in (blocks, rows, rank), through whichever of SᵀS and SSᵀ is smaller."""
+def _refit_gain(leverages: Floats) -> Floats:
+    return 1 / np.maximum(1 - leverages, SMALLEST_REMAINDER)
+
+
+def _tempered_gain(leverages: Floats) -> Floats:
+    """At most twice the gain that is unbiased for independent noise, which binds above a leverage of 0.75."""
+    return np.minimum(_refit_gain(leverages), 2 / np.sqrt(np.maximum(1 - leverages, 1e-12)))
+
+
+def _without(stacks: Floats, scores: Floats, gain: Callable[[Floats], Floats]) -> Floats:
+    """gain(SᵀS)·score for each S in (blocks, rows, rank), through whichever of SᵀS and SSᵀ is smaller."""
     transposed = stacks.transpose(0, 2, 1)
     tall = stacks.shape[1] >= stacks.shape[2]
     values, vectors = np.linalg.eigh(transposed @ stacks if tall else stacks @ transposed)
-    gains = 1 / np.maximum(1 - values, SMALLEST_REMAINDER) - 1
+    gains = gain(values) - 1
     if not tall:
         vectors, gains = transposed @ vectors, gains / np.maximum(values, 1e-12)
     return scores + np.einsum("gij,gj->gi", vectors, gains * np.einsum("gij,gi->gj", vectors, scores))

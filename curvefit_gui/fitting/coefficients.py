@@ -117,14 +117,14 @@ class Spelled:
             self.entries = self._entries(estimate.polished[0])
 
     def _entries(self, exact: NDArray[Any]) -> list[Entry]:
-        estimate, design = self.estimate, self.estimate.linearised
+        design = self.estimate.linearised
         constant, constant_direction, entries = exact[0], np.eye(design.width)[0], []
         for position, (basis, own), moving, spelling in zip(
             design.model.positions, design.parts(), design.tangent_slices, self.spellings, strict=True
         ):
             label, directions = term_label(basis.term), np.zeros((len(spelling.matrix), design.width))
             directions[:, own] = spelling.matrix
-            values = spelling.matrix @ (exact[own] if spelling.matrix.dtype == object else estimate.coefficients[own])
+            values = spelling.matrix @ exact[own].astype(spelling.matrix.dtype)
             constant += Fraction(values[0])
             constant_direction += directions[0]
             for row, expression in enumerate(spelling.expressions):

@@ -156,7 +156,7 @@ class Estimate:
 
     def _symmetric(self) -> Symmetric:
         noise, final, pilot = self.noise, self.linear, self.linear_pilot
-        loading = final.whitener if final is pilot else final.whitener @ (final.whitened.T @ pilot.whitened)
+        loading: Floats = final.whitener if final is pilot else final.whitener @ (final.whitened.T @ pilot.whitened)
         if self.reweighting is not None and noise.blocks is not None:
             loading = loading @ uneven_grip(str(self.options.robust), self.reweighting.weights, pilot)
         root = loading @ noise.spread

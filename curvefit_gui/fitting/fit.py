@@ -41,6 +41,7 @@ def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> 
     if not (bound.constant or bound.active):
         raise Error("The model has no terms. Add one, or switch the constant on.")
     selection = select_rows(table, bound, options)
+    search_notices: tuple[str, ...]
     rows, search_notices, converged = selection.training, (), True
     if settled.hold:
         settled = settle_holds(Design(resolve(_with_some_period(bound), rows.points), rows), settled)

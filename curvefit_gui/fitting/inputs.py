@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from curvefit_gui.arrays import Floats
+from curvefit_gui.data.in_memory import values_of
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 from curvefit_gui.model.points import Points
@@ -43,14 +44,14 @@ def as_points(at: Any, names: Sequence[str], table: Table) -> Points:
 
 def _numbers(given: Any, name: str, origin: np.datetime64 | None) -> Floats:
     try:
-        values = np.ravel(given)
-        if origin is not None and values.dtype.kind not in "fiub":
-            return (
-                values.astype("datetime64[ns]" if values.dtype == "M8[ns]" else "datetime64[us]") - origin
-            ) / np.timedelta64(1, "s")
-        if values.dtype.kind not in "Mc":
-            return values.astype(float, copy=False)
-    except (TypeError, ValueError):
+        values = values_of(name, given if np.ndim(given) == 1 else np.ravel(given))
+        if values.dtype.kind not in "fM":
+            values = values.astype(float if origin is None else "datetime64[us]")
+        if values.dtype.kind == "f":
+            return values
+        if origin is not None:
+            return (values - origin) / np.timedelta64(1, "s")
+    except (TypeError, ValueError, Error):
         pass
     raise Error(
         f'The values of "{name}" must be {"numbers" if origin is None else "dates, or seconds from its origin"}.'

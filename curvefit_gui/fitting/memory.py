@@ -83,7 +83,7 @@ def _pool(edges: Floats, x: Floats, residuals: Floats) -> tuple[Indices, Indices
     def add(span: slice) -> tuple[Indices, Floats]:
         units[span] = locate(edges, x[span], exact=False)
         own = units[span].astype(np.intp)
-        return np.bincount(own, minlength=count), np.bincount(own, residuals[span], count)
+        return np.bincount(own, minlength=count), np.asarray(np.bincount(own, residuals[span], count), float)
 
     for more_rows, more_sums in map_spans(add, len(x), "Looking for correlated noise", 2 * SPAN_ROWS):
         sizes += more_rows

@@ -98,7 +98,9 @@ def _from_set_points(solution: Solution, residuals: Floats, memory: Memory) -> N
 
 def _from_blocks(kind: NoiseKind, blocks: Blocks, pooled: Noise, memory: Memory | None) -> Noise:
     lone = np.sqrt(max(memory.inflation, 1) if memory else 1) * blocks.lone_directions()
-    shifts = np.vstack([blocks.shifts, np.sqrt(pooled.variance) * np.hstack([lone, blocks.unsampled_directions()]).T])
+    shifts = np.vstack(
+        [blocks.tempered_shifts, np.sqrt(pooled.variance) * np.hstack([lone, blocks.unsampled_directions()]).T]
+    )
     spread = r_factor(shifts).T
     return Noise(kind, pooled.variance, pooled.freedom, spread, blocks, memory)
 

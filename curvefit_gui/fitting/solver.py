@@ -61,7 +61,7 @@ class Problem:
         self.columns, self.target = factor[:, :-1], factor[:, -1]
         self.total_weight = factor[0, 0] ** 2
         directions = allowed_directions(design)
-        self.base = np.zeros(design.width)
+        self.base: Floats = np.zeros(design.width)
         if design.model.constant:
             directions[0, 1:] = -(self.columns[0] @ directions[:, 1:]) / factor[0, 0]
             self.base[0] = self.target[0] / factor[0, 0]
@@ -73,7 +73,7 @@ class Problem:
         # A tangent that is constant but for rounding must not be magnified into a direction of its own.
         uncentred = np.linalg.norm(self.columns[:, design.linear_width :], axis=0)
         sizes[linear:] = np.maximum(sizes[linear:], 1e-5 * uncentred)
-        self.directions = directions / np.where(sizes > 0, sizes, 1)
+        self.directions: Floats = directions / np.where(sizes > 0, sizes, 1)
         if equalities is not None:
             self.base, self.directions = equalities.restrict(self.base, self.directions)
 

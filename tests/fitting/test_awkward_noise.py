@@ -87,3 +87,11 @@ def test_a_robust_prediction_band_allows_for_heavy_tails():
     low, high = fit.band([0.5], "prediction")
     readings = 1 + np.random.default_rng(1).standard_t(4, 100_000)
     assert np.mean((low < readings) & (readings < high)) == pytest.approx(0.95, abs=0.015)
+
+
+def test_the_band_does_not_flare_at_the_ends_of_a_drifting_record():
+    random, ends = np.random.default_rng(0), np.array([0.0, 1.0])
+    found = [cf.fit({"x": EVEN, "y": drift(random, 0.9, 2000)}, "y ~ spline(x, n=12)") for _ in range(60)]
+    low, high = np.array([fit.band(ends) for fit in found]).transpose(1, 0, 2)
+    assert np.mean((low < 0) & (high > 0)) > 0.9
+    assert np.median(high - low) < 2.5 * 2 * 1.96 * np.std((low + high) / 2)

@@ -52,3 +52,25 @@ def test_a_curve_that_swings_in_a_gap_is_reported():
     wild, tame = (cf.fit(data, f"y ~ {term}") for term in ("rbf(x, n=20, width=0.04)", 'spline(x, n=8, smooth="auto")'))
     assert np.abs(wild.predict(X)).max() > 100 > np.abs(tame.predict(X)).max()
     assert ["swings" in " ".join(fit.notices) for fit in (wild, tame)] == [True, False]
+
+
+@pytest.mark.parametrize(("left", "limit"), [("sqrt(y)", 0), ("y^2", 0), ("-sqrt(y)", 0), ("exp(y)", -np.inf)])
+def test_a_band_stops_where_the_transform_does(left, limit):
+    data = {"x": X, "y": np.random.default_rng(1).exponential(size=50) ** 2}
+    low, high = cf.fit(data, f"{left} ~ x", intervals="analytic").band(X, "prediction", 0.999)
+    assert_allclose(low, limit, atol=1e-5)
+    assert np.all(high > 1)
+
+
+def test_points_are_read_as_the_data_was():
+    elapsed = np.arange(50).astype("timedelta64[ms]")
+    fit = cf.fit({"t": elapsed, "y": X}, "y ~ t")
+    assert_allclose(fit.predict({"t": elapsed}), X, atol=1e-12)
+    assert_allclose(fit.predict({"t": np.ma.array([0.049, 1], mask=[False, True])}), [1, np.nan])
+
+
+def test_a_lone_power_far_from_zero_has_coefficients_that_belong_together():
+    x = np.linspace(1e6, 1e6 + 1, 5000)
+    data = {"x": x, "y": np.random.default_rng(0).normal(size=5000)}
+    fit = cf.fit(data, "y ~ poly(x, powers=[2])")
+    assert_allclose(fit.contributions(data).sum(axis=1), fit.predict(data), atol=1e-9)
