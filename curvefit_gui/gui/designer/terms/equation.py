@@ -14,7 +14,7 @@ from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import TextLabel
 from curvefit_gui.model import Equation, Parameter, Term
 from curvefit_gui.model.presets import Preset
-from curvefit_gui.rounding import rounded, rounded_to_error
+from curvefit_gui.rounding import rounded_to_error
 
 NAME = Field("Name", "label", "A name in the equation that is not a column.")
 START = Field("Start", "number", "Where the search begins. Empty finds a start automatically.", "auto", digits=4)
@@ -83,7 +83,7 @@ class EquationEditor(TermEditor[Equation]):
             return
         lines = [
             f"{row.basis} = {rounded_to_error(row.value, row.std_error)}"
-            + (f" ± {rounded(row.std_error, 2)}" if row.std_error > 0 else "")
+            + (f" ± {rounded_to_error(row.std_error, row.std_error)}" if row.std_error > 0 else "")
             for row in ([] if self.document.error else rows)
         ]
         if lines and not sound:
