@@ -159,7 +159,7 @@ class Estimate:
         loading: Floats = final.whitener if final is pilot else final.whitener @ (final.whitened.T @ pilot.whitened)
         if self.reweighting is not None and noise.blocks is not None:
             loading = loading @ uneven_grip(str(self.options.robust), self.reweighting.weights, pilot)
-        root = loading @ noise.spread
+        root: Floats = loading @ noise.spread
         if final is not pilot and noise.kind != "none":
             root = r_factor(np.hstack([root, self._bias(noise.effective_variance)]).T).T
         freedom = (
