@@ -18,6 +18,7 @@ from curvefit_gui.model.term import Basis, Spelling
 REBUILD_TOLERANCE = 1e-6
 """The share of the curve's range by which the exported coefficients may miss it."""
 ALWAYS_POLISHED_ENTRIES = 20_000
+CHEAPLY_POLISHED_ENTRIES = 150_000
 EPSILON = float(np.finfo(float).eps)
 
 
@@ -152,14 +153,15 @@ class Spelled:
         return entries
 
     def _rounding_shows(self) -> bool:
-        """Whether rounding could reach both a coefficient's 13th digit and a billionth of its standard error."""
+        """Whether rounding could reach a coefficient's 13th digit and, with many rows, a billionth of its error."""
         solution = self.estimate.solution
         directions = np.abs([entry.direction for entry in self.entries])
         values = np.abs([entry.value for entry in self.entries])
         rounding = EPSILON * np.linalg.norm(solution.problem.target)
         noise = abs(solution.problem.factor[-1, -1]) / np.sqrt(len(self.estimate.rows))
         gains = np.linalg.norm(directions @ np.abs(solution.whitener), axis=1)
-        return bool(rounding > 1e-9 * noise and np.any(rounding * gains > 1e-13 * values))
+        cheap = len(self.estimate.rows) * len(solution.coefficients) <= CHEAPLY_POLISHED_ENTRIES
+        return bool((cheap or rounding > 1e-9 * noise) and np.any(rounding * gains > 1e-13 * values))
 
 
 def quantity_entries(estimate: Estimate) -> list[Entry]:

@@ -49,7 +49,8 @@ def _by_qr(design: Design, weights: Floats | None, level: float) -> Floats:
     size = design.width + 1
 
     def reduce(chunks: Iterator[Chunk]) -> Floats:
-        stack, height = [], 0
+        stack: list[Floats] = []
+        height = 0
         for chunk in chunks:
             own = r_factor(_augmented(design, chunk, weights, level).T)
             if design.is_small:
@@ -60,7 +61,7 @@ def _by_qr(design: Design, weights: Floats | None, level: float) -> Floats:
                 stack, height = [upper_triangle(np.vstack(stack))], size
         return np.vstack(stack)
 
-    factor = np.zeros((0, size))
+    factor: Floats = np.zeros((0, size))
     for part in design.sweep(reduce, "Fitting"):
         factor = part if design.is_small and len(part) == size else upper_triangle(np.vstack([factor, part]))
     return factor

@@ -112,9 +112,8 @@ def _judge(sums: Floats, sizes: Indices, power: float, parameters: int) -> tuple
     inflation, length = 1.0, 0
     if size > count:
         within = max(power - between, 1e-12 * power) / (size - count)
-        if fdtrc(count - parameters, size - count, between / (count - parameters) / within) < (
-            0.002 if strict else 0.05
-        ):
+        chance = fdtrc(count - parameters, size - count, between / (count - parameters) / within)
+        if chance < (0.002 if strict else 0.05):
             inflation, length = between / (count - parameters) / variance, 1
     if following := _following(scores, parameters, 1.4 if strict else 1.0):
         long_run, reach = following
@@ -128,7 +127,8 @@ def _judge(sums: Floats, sizes: Indices, power: float, parameters: int) -> tuple
         ratio = float(runs @ runs) / spare / (variance * inflation)
         if ratio < 0.6 and chdtr(spare, spare * ratio) < 5e-4:
             inflation, length = inflation * ratio, long
-    if not length:
+    # A few ties, or very many rows, can make an effect significant that changes no interval.
+    if abs(inflation - 1) < 0.05:
         return None
     blocks = max(count // length, 2)
     return inflation, (np.arange(count) * blocks // count).astype(np.min_scalar_type(blocks))

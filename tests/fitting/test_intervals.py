@@ -190,3 +190,10 @@ def test_amplitude_and_phase_have_errors():
     amplitude, phase = cf.fit({"x": x, "y": y}, "y ~ fourier(x, period=1)", intervals="analytic").quantities
     assert (amplitude.value, phase.value) == pytest.approx((3, 0.7), abs=0.02)
     assert (amplitude.std_error, 3 * phase.std_error) == pytest.approx((0.1 / np.sqrt(500),) * 2, rel=0.05)
+
+
+def test_a_few_ties_in_uneven_noise_are_not_called_correlation():
+    x = np.sort(np.r_[np.linspace(0, 1, 150), 0, 1 / 149])
+    data = sample(0, fan, seed=1, x=x)
+    data["y"][:4] = 5
+    assert "uneven" in cf.fit(data, "y ~ x").interval_method
