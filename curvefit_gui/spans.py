@@ -1,8 +1,9 @@
-"""Running one job over many rows on several cores. numpy releases the interpreter inside each call."""
+"""Running one job over many rows on several cores. numpy and polars release the interpreter inside each call."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from curvefit_gui import progress
 from curvefit_gui.blas import one_blas_thread
 
+Piece = TypeVar("Piece")
 T = TypeVar("T")
 
 SPAN_ROWS = 2**17
@@ -18,20 +20,29 @@ SPAN_ROWS = 2**17
 THREADS = min(os.cpu_count() or 1, 4)
 
 
-def map_spans(work: Callable[[slice], T], size: int, activity: str, step: int = SPAN_ROWS) -> Iterator[T]:
-    """`work`'s result for each span of rows, in order, with no more spans under way than there are threads."""
-    spans = [slice(start, min(start + step, size)) for start in range(0, size, step)]
-    if len(spans) < 2:
-        progress.report(activity)
-        yield from map(work, spans)
+def in_order(work: Callable[[Piece], T], pieces: Sequence[Piece], activity: str, threaded: bool = True) -> Iterator[T]:
+    """`work`'s result for each piece, with no more under way than there are threads.
+
+    Progress is reported, and so can be cancelled, on the calling thread.
+    """
+    if len(pieces) < 2 or not threaded:
+        yield from map(work, pieces)
         return
-    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
-        ahead = [pool.submit(work, span) for span in spans[:THREADS]]
-        for done, span in enumerate(spans):
-            progress.report(activity, span.start / size)
-            if done + THREADS < len(spans):
-                ahead.append(pool.submit(work, spans[done + THREADS]))
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead = [pool.submit(work, piece) for piece in pieces[:THREADS]]
+        for done in range(len(pieces)):
+            progress.report(activity, done / len(pieces))
+            if done + THREADS < len(pieces):
+                ahead.append(pool.submit(work, pieces[done + THREADS]))
             yield ahead.pop(0).result()
+
+
+def map_spans(work: Callable[[slice], T], size: int, activity: str, step: int = SPAN_ROWS) -> Iterator[T]:
+    """`work`'s result for each span of rows, in order."""
+    spans = [slice(start, min(start + step, size)) for start in range(0, size, step)]
+    progress.report(activity)
+    with one_blas_thread() if len(spans) > 1 else nullcontext():
+        yield from in_order(work, spans, activity)
 
 
 def copied(values: NDArray[Any]) -> NDArray[Any]:

@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from curvefit_gui import limits
-from curvefit_gui.data.draft import finish
+from curvefit_gui.data.finishing import finish
 from curvefit_gui.data.in_memory import table_of
-from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Content
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
+from curvefit_gui.spans import in_order
 
 FILE_PATTERNS = {
     "Text": ("*.csv", "*.tsv", "*.txt", "*.dat", "*.log", "*.lvm", "*.asc", "*.prn", "*.mpt", "*.dta", "*.xy"),

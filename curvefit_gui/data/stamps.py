@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.read_options import DATE_ORDERS
 from curvefit_gui.data.wording import quoted
 from curvefit_gui.errors import Error
+from curvefit_gui.spans import in_order
 
 if TYPE_CHECKING:
     import polars as pl
@@ -83,10 +83,6 @@ class Shape:
     @property
     def has_date(self) -> bool:
         return "year" in self.spans
-
-    @property
-    def has_clock(self) -> bool:
-        return "minute" in self.spans
 
 
 def shape_of(text: str) -> Shape | None:

@@ -12,11 +12,12 @@ import polars as pl
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.data.draft import DraftColumn
 from curvefit_gui.data.numerals import parse_numbers, unreadable
-from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.cells import BLANKS, split
 from curvefit_gui.data.text.layout import Field, Layout
-from curvefit_gui.data.text.lines import EDGE_BYTES, STRAY_QUOTE, Text, kept_bytes
+from curvefit_gui.data.text.lines import EDGE_BYTES, Text
+from curvefit_gui.data.text.tidying import STRAY_QUOTE, kept_bytes
 from curvefit_gui.progress import report
+from curvefit_gui.spans import in_order
 
 _MANY_LINES = 100
 
@@ -166,7 +167,9 @@ class Body:
 
 
 def lines_of(piece: bytes) -> pl.Series:
-    return pl.Series("line", [piece[:-1].decode()]).str.split("\n")[0].alias("line")
+    """A tidy piece holds no NUL, so each line is one cell."""
+    cells = pl.read_csv(b"line\n" + piece, separator="\0", quote_char=None, schema={"line": pl.String})
+    return cells["line"].fill_null("")
 
 
 def _collect(parts: list[tuple[Numbers, Mask | None]]) -> tuple[Floats, Indices, str]:

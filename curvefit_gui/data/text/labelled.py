@@ -1,5 +1,6 @@
 """Serial logs that name each value on its line: `12:00:01.5 -> raw:512 volts = 2.50 V`."""
 
+import io
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -7,11 +8,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.body import lines_of
 from curvefit_gui.data.text.cells import kind_of
 from curvefit_gui.data.text.lines import Text
 from curvefit_gui.data.units import is_unit, split_unit
+from curvefit_gui.spans import in_order
 
 _NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?\.?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _LABEL = r"[^\W\d][\w.]*(?: [^\W\d]\w*){0,3}(?: [0-9]{1,2})?(?: ?[(\[][^()\[\]:=]{1,12}[)\]])?"
@@ -107,41 +108,35 @@ def _keyed(records: list[dict[str, str | None]]) -> list[dict[Key, str | None]]:
 def as_rows(text: Text, labels: Labels) -> Text:
     """The log as tab-separated rows, line for line. Lines with no value become comments."""
     line = pl.col("line")
-    values = [
-        line.str.extract(_value_pattern(key, list(labels.units))).alias(str(position))
-        for position, key in enumerate(labels.units)
-    ]
-    prefix = line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 ") if labels.prefix is not None else line
+    values = {str(position): _value(line, key, list(labels.units)) for position, key in enumerate(labels.units)}
+    cells = list(map(pl.col, values))
+    if labels.prefix is not None:
+        values = {"prefix": line.str.extract(_PREFIX).str.replace(r"^([^:]*)[,\t]", "$1 "), **values}
 
     def extract(index: int) -> pl.DataFrame:
-        return lines_of(text.piece(index)).to_frame().select(*values, prefix=prefix, written=line.str.contains(r"\S"))
+        return lines_of(text.piece(index)).to_frame().select(**values, written=line.str.contains(r"\S"))
 
-    frames = list(in_order(extract, range(text.piece_count), "Reading labelled values"))
-    cells = [pl.col(str(position)) for position in range(len(values))]
-    frame = pl.concat(frames).with_columns(held=pl.any_horizontal(cell.is_not_null() for cell in cells))
-    starts = _record_starts(frame, cells) if labels.one_per_line else frame["held"]
-    frame = frame.with_columns(starts=starts)
+    frame = pl.concat(in_order(extract, range(text.piece_count), "Reading labelled values"))
+    frame = frame.with_columns(held=pl.any_horizontal(cell.is_not_null() for cell in cells))
+    starts = pl.col("held")
     if labels.one_per_line:
-        frame = frame.with_columns(cell.drop_nulls().first().over(pl.col("starts").cum_sum()) for cell in cells)
-    columns = [pl.col("prefix")] * (labels.prefix is not None) + cells
-    row = pl.concat_str([column.fill_null("") for column in columns], separator="\t")
+        starts = pl.lit(_record_starts(frame, cells))
+        frame = frame.with_columns(cell.drop_nulls().first().over(starts.cum_sum()) for cell in cells)
+    row = pl.concat_str(pl.col(*values).fill_null(""), separator="\t")
     other = pl.when(pl.col("written") & ~pl.col("held")).then(pl.lit("#")).otherwise(pl.lit(""))
-    rows = frame.select(pl.when(pl.col("starts")).then(row).otherwise(other) + "\n").to_series()
-    return Text(
-        b"".join(rows.slice(start, 200_000).str.join("").item().encode() for start in range(0, len(rows), 200_000))
-    )
+    rows = io.BytesIO()
+    frame.select(pl.when(starts).then(row).otherwise(other)).write_csv(rows, include_header=False, quote_style="never")
+    return Text(rows.getvalue())
 
 
-def _value_pattern(key: Key, keys: list[Key]) -> str:
-    """Finds the label's value, but not that of a longer label that ends the same way."""
-
-    def literal(text: str) -> str:
-        return "".join(character if character.isalnum() else f"\\x{{{ord(character):x}}}" for character in text)
-
+def _value(line: pl.Expr, key: Key, keys: list[Key]) -> pl.Expr:
+    """The label's value, but not that of a longer label that ends the same way."""
     nested = any(other.label.endswith(" " + key.label) for other in keys)
     lead = r"(?:^\s*|[^\w\s]\s*|[0-9]\s+|\s\s|\t)" if nested else r"(?:^|[^\w.])"
-    within = f"{literal(key.lead)}{_ASSIGN}.*?" if key.lead else ""
-    return rf'{within}{lead}{literal(key.label)}{_ASSIGN}({_STAMP}|{_NUMBER}|[^\s,;"=:]+)'
+    within = f"{pl.escape_regex(key.lead)}{_ASSIGN}.*?" if key.lead else ""
+    label = f"{within}{lead}{pl.escape_regex(key.label)}{_ASSIGN}"
+    # Two searches without a capture group are quicker than one with it.
+    return line.str.extract(rf'{label}(?:{_STAMP}|{_NUMBER}|[^\s,;"=:]+)', 0).str.replace(label, "")
 
 
 def _record_starts(frame: pl.DataFrame, cells: list[pl.Expr]) -> pl.Series:

@@ -13,13 +13,13 @@ import numpy as np
 import polars as pl
 
 from curvefit_gui.arrays import Indices, Mask
-from curvefit_gui.data.parallel import in_order
 from curvefit_gui.data.text.blocks import Run, is_row
 from curvefit_gui.data.text.body import Body, Numbers, ParsedPiece
 from curvefit_gui.data.text.cells import BLANKS, ZEROED, count_values, signature, weight
 from curvefit_gui.data.text.layout import Layout, infer_layout
 from curvefit_gui.data.text.lines import Text
 from curvefit_gui.progress import report
+from curvefit_gui.spans import in_order
 
 _KEPT_LINES = 150
 _CHUNK_LINES = 10_000
