@@ -1,15 +1,12 @@
 """The `curvefit` command. Each subcommand's module loads only when it runs, so that `--help` needs no numpy."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 from curvefit_gui import progress
-from curvefit_gui.blas import prefer_one_thread
-from curvefit_gui.cli import console
+from curvefit_gui.cli import console, process
 from curvefit_gui.cli.arguments import parser, with_flags
 from curvefit_gui.errors import Error
 
@@ -19,9 +16,12 @@ USER_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 def main(words: Sequence[str] | None = None) -> int:
     """Run the process's own command line, or `words`. Returns the exit status."""
     if words is None:
-        _set_up_process()
+        process.set_up()
+        console.tolerate_any_character()
     try:
         arguments = parser().parse_args(words)
+        if words is None:
+            process.defer_numpy_tools()
         with console.Progress() as shown, progress.listening(None if arguments.quiet else shown.hear):
             outcome: console.Outcome = import_module(f"curvefit_gui.cli.{arguments.command}").run(arguments)
         outcome.show()
@@ -38,15 +38,3 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     return USER_ERROR
-
-
-def _set_up_process() -> None:
-    if getattr(sys, "frozen", False):
-        import multiprocessing
-
-        multiprocessing.freeze_support()
-    console.tolerate_any_character()
-    prefer_one_thread()
-    # The collector otherwise searches the libraries' objects again and again as they load, and once more at exit.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)

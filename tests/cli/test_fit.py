@@ -122,7 +122,7 @@ def test_ctrl_c_ends_quietly(curvefit, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(fit_command, "fit_model", interrupt)
+    monkeypatch.setattr(fit_command, "read_file", interrupt)
     result = curvefit("fit s1.csv 'y ~ x'")
     assert (result.status, result.err) == (130, "curvefit: Interrupted.\n")
 
