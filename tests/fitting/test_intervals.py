@@ -194,6 +194,6 @@ def test_amplitude_and_phase_have_errors():
 
 def test_a_few_ties_in_uneven_noise_are_not_called_correlation():
     x = np.sort(np.r_[np.linspace(0, 1, 150), 0, 1 / 149])
-    data = sample(0, fan, seed=1, x=x)
+    data = sample(0, fan, x=x)
     data["y"][:4] = 5
     assert "uneven" in cf.fit(data, "y ~ x").interval_method
