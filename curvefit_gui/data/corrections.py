@@ -6,6 +6,7 @@ from datetime import UTC, datetime, time
 
 import numpy as np
 
+from curvefit_gui.data.numerals import with_point
 from curvefit_gui.data.table import Column
 from curvefit_gui.data.wording import quoted
 from curvefit_gui.errors import Error
@@ -29,7 +30,9 @@ def correct(column: Column, cells: Mapping[int, str]) -> Column:
 
 def _number(text: str) -> float:
     try:
-        number = float(text.replace("−", "-").replace(",", ".") or "nan")
+        number = float(with_point(text).replace("−", "-") or "nan")
+    except Error as error:
+        raise Error(str(error), "corrections") from None
     except ValueError:
         number = np.inf
     if np.isinf(number):

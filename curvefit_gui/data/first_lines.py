@@ -4,7 +4,8 @@ from pathlib import Path
 
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.source import Line
-from curvefit_gui.data.text.lines import Text, guess_encoding
+from curvefit_gui.data.text.encoding import guess_encoding
+from curvefit_gui.data.text.lines import Text
 from curvefit_gui.errors import Error
 
 GLIMPSE_BYTES = 2**16

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats, Indices
+from curvefit_gui.errors import Error
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,6 +42,15 @@ def decimal_mark(numbers: Iterable[str]) -> str | None:
 
 def other_mark(mark: str) -> str:
     return "," if mark == "." else "."
+
+
+def with_point(typed: str) -> str:
+    """A typed number with a decimal point and no grouping. Any other text is left as it is."""
+    typed = typed.strip()
+    if "," in typed and EITHER_WAY.fullmatch(typed):
+        raise Error(f'"{typed}" can be read in two ways. Write {typed.replace(",", ".")} or {typed.replace(",", "")}.')
+    mark = decimal_mark([typed]) if NUMBER.fullmatch(typed) else None
+    return typed.replace(other_mark(mark), "").replace(mark, ".") if mark else typed
 
 
 def parse_numbers(cells: "pl.Series", decimal: str, unit: str = "") -> Floats:

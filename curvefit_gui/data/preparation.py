@@ -8,24 +8,12 @@ import numpy as np
 from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.corrections import correct
 from curvefit_gui.data.derivation import compute
-from curvefit_gui.data.table import Column, Table, with_origins
+from curvefit_gui.data.table import Column, Table
 from curvefit_gui.data.wording import counted
 from curvefit_gui.errors import Error
+from curvefit_gui.progress import report
 
 _FARTHEST_SECONDS = 1e11
-
-__all__ = [
-    "Correction",
-    "DerivedColumn",
-    "FitRange",
-    "Preparation",
-    "exclude_rows",
-    "excluded_count",
-    "excluded_mask",
-    "prepare",
-    "restore_rows",
-    "with_origins",
-]
 
 
 @dataclass(frozen=True)
@@ -137,6 +125,7 @@ def _columns(last: Table, unprepared: Table, preparation: Preparation) -> tuple[
         if unchanged and tuple(columns) == last.columns[: len(columns)]:
             columns.append(last.columns[len(columns)])
         else:
+            report(f"Computing {derived.name}", position / len(preparation.derived))
             columns.append(_derive(Table(tuple(columns)), derived))
     return tuple(columns)
 

@@ -9,7 +9,8 @@ from curvefit_gui import limits
 from curvefit_gui.data.draft import Draft, choose_table
 from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.text.finder import Finder, no_table
-from curvefit_gui.data.text.lines import STRAY_QUOTE, Text
+from curvefit_gui.data.text.lines import Text
+from curvefit_gui.data.text.tidying import STRAY_QUOTE
 from curvefit_gui.progress import report
 
 _ON_ONE_LINE = str.maketrans({"\t": " ", "\n": " ", "\r": " ", '"': STRAY_QUOTE})

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from curvefit_gui import limits
 from curvefit_gui.data.numerals import MISSING_MARKS, NUMBER, QUANTITY
 from curvefit_gui.data.stamps import LONGEST, shape_of
-from curvefit_gui.data.text.lines import STRAY_QUOTE
+from curvefit_gui.data.text.tidying import STRAY_QUOTE
 
 BLANKS = " "
 VALUES = "ntq"

@@ -15,11 +15,12 @@ from curvefit_gui.data.text.accounting import account_for_lines, excerpt
 from curvefit_gui.data.text.blocks import Block, Run, find_blocks, is_row
 from curvefit_gui.data.text.body import Body
 from curvefit_gui.data.text.cells import BLANKS, kind_of, split
+from curvefit_gui.data.text.encoding import guess_encoding
 from curvefit_gui.data.text.headers import Header, read_header
 from curvefit_gui.data.text.interval import time_column
 from curvefit_gui.data.text.labelled import as_rows, find_labels
 from curvefit_gui.data.text.layout import Layout, infer_layout
-from curvefit_gui.data.text.lines import Text, guess_encoding
+from curvefit_gui.data.text.lines import Text
 from curvefit_gui.data.text.reshaping import extent, named_by_labels, settings_beside, turned, without_pairs
 from curvefit_gui.data.text.rewriting import regularise
 from curvefit_gui.data.text.survey import Survey

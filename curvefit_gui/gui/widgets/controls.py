@@ -8,8 +8,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSlider, QSpinBox, QToolButton
 
-from curvefit_gui.data.numerals import EITHER_WAY, NUMBER, decimal_mark, other_mark
-from curvefit_gui.errors import Error
+from curvefit_gui.data.numerals import with_point
 from curvefit_gui.expression.tokens import tokenise
 from curvefit_gui.gui.theme import icon
 from curvefit_gui.gui.widgets.expression_edit import is_undo_key
@@ -21,12 +20,7 @@ RUN_PAUSE_SECONDS = 1.5
 
 def read_number(text: str, what: str, infinite: bool = False) -> float:
     """A typed number, with a decimal point or comma, or arithmetic on numbers such as 2*pi."""
-    text = text.strip()
-    if "," in text and EITHER_WAY.fullmatch(text):
-        raise Error(f'"{text}" can be read in two ways. Write {text.replace(",", ".")} or {text.replace(",", "")}.')
-    if NUMBER.fullmatch(text) and (mark := decimal_mark([text])):
-        text = text.replace(other_mark(mark), "").replace(mark, ".")
-    return constant(tokenise(text), what, infinite)
+    return constant(tokenise(with_point(text)), what, infinite)
 
 
 def number_text(value: float | None, digits: int = 10) -> str:
