@@ -1,30 +1,24 @@
 """A one-input model along its input: where its features lie, and its exact derivatives."""
 
 from collections.abc import Iterator
-from math import perm, pi
+from math import pi
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import Binary, Call, Expression, Name, derivative, spell_name
-from curvefit_gui.expression.tree import COMPARISONS
+from curvefit_gui.expression import Expression, Name, derivative, names, spell_name
+from curvefit_gui.expression.features import angles, raised, switches
+from curvefit_gui.fitting.calculus.bases import by_argument, landmarks, through_cycles
 from curvefit_gui.fitting.calculus.brackets import close_brackets
 from curvefit_gui.fitting.design import Design
 from curvefit_gui.lazy import lazy
-from curvefit_gui.model.bsplines import spread
 from curvefit_gui.model.equation import EquationBasis
-from curvefit_gui.model.fourier import FourierBasis
 from curvefit_gui.model.points import Points
-from curvefit_gui.model.polynomial import ChebyshevBasis, PowerBasis
-from curvefit_gui.model.rbf import RbfBasis
 from curvefit_gui.model.spline_basis import SplineBasis
-from curvefit_gui.model.term import Basis
 
-MOST_CYCLES = 50_000
-PEAK_OFFSETS = np.array([0.25, 0.5, 0.75, 1, 1.3, 1.6, 2, 2.4, 2.8, 3.3, 3.9, 4.6, 5.4, 6.4, 8, 11, 16, 32, 100])
-"""In widths from a peak's centre."""
+AROUND_A_PEAK = np.geomspace(1e-5, 4, 40)
+"""Distances from its centre, in even steps of the survey."""
 
 
 class Axis:
@@ -63,12 +57,13 @@ class Axis:
         marks: list[Floats] = [even]
         corners: list[Floats] = [np.empty(0)]
         for basis, expression in zip(self.design.bases, self._expressions, strict=True):
-            corners += [self._crossings(switch, np.zeros(1), even, exact=True) for switch in _switches(expression)]
+            corners += [self._crossings(switch, np.zeros(1), even, exact=True) for switch in switches(expression)]
             if isinstance(basis, SplineBasis):
                 corners.append(self._crossings(expression, basis.breaks, even, exact=True))
             values = self.at(even)(expression)
             if basis.width and np.isfinite(values).any():
-                marks.append(self._crossings(expression, _features(basis, values[np.isfinite(values)]), even))
+                marks.append(self._crossings(expression, landmarks(basis, values[np.isfinite(values)]), even))
+            marks += self._waves_and_peaks(expression, even, (high - low) / cells)
         places = np.unique(np.concatenate(corners))
         places = places[(places > low) & (places < high)]
         gap = 8 * np.spacing(np.maximum(np.abs(places), 1e-3 * (high - low)))
@@ -89,6 +84,17 @@ class Axis:
             marks.append(np.geomspace(low, high, cells))
         joined = np.concatenate(marks)
         return joined[(joined > low) & (joined < high)]
+
+    def _waves_and_peaks(self, expression: Expression, x: Floats, step: float) -> Iterator[Floats]:
+        """An expression has no knots or widths to go by, but its form says where it changes faster than `x` shows."""
+        for angle in angles(expression):
+            values = self.at(x)(angle)
+            if self.name in names(angle) and np.isfinite(values).any():
+                yield self._crossings(angle, through_cycles(values[np.isfinite(values)], 2 * pi)[1:-1], x)
+        for base in raised(expression):
+            if self.name in names(base) and len(centres := self._crossings(base, np.zeros(1), x)) == 1:
+                around = centres + step * np.concatenate([-AROUND_A_PEAK, AROUND_A_PEAK])
+                yield around[(around > x[0]) & (around < x[-1])]
 
     def _crossings(self, expression: Expression, levels: Floats, x: Floats, exact: bool = False) -> Floats:
         """Every input at which the expression passes one of `levels`, as far as the points `x` can tell."""
@@ -128,11 +134,11 @@ class Axis:
                     out[-1] += at((self._slopes if order == 1 else self._bends)[index])
                     continue
                 u = at(argument)
-                out[own] = _by_argument(basis, at, u, order)
+                out[own] = by_argument(basis, at, u, order)
                 if argument != Name(self.name):
                     out[own] *= at(self._slopes[index]) ** order
                     if order == 2:
-                        out[own] += _by_argument(basis, at, u, 1) * at(self._bends[index])
+                        out[own] += by_argument(basis, at, u, 1) * at(self._bends[index])
             if design.width > design.linear_width:
                 out[design.linear_width : -1] = self._tangent_derivatives(x, order)
         return out
@@ -164,75 +170,3 @@ def _thinned(marks: Floats, fixed: Floats) -> Floats:
     after = np.clip(np.searchsorted(fixed, kept), 1, len(fixed) - 1)
     clear = np.minimum(kept - fixed[after - 1], fixed[after] - kept) > 0.1 * least
     return np.sort(np.concatenate([kept[clear], fixed]))
-
-
-def _switches(expression: Expression) -> Iterator[Expression]:
-    """What changes sign at each of the expression's corners, jumps and poles."""
-    match expression:
-        case Call("abs" | "sign", (inner,)) | Binary("/", _, inner):
-            yield inner
-        case Call("min" | "max", (left, right)):
-            yield left - right
-        case Binary(operator, left, right) if operator in COMPARISONS:
-            yield left - right
-    for child in expression.children:
-        yield from _switches(child)
-
-
-def _features(basis: Basis, reached: Floats) -> Floats:
-    """Values of the basis's argument that are close enough together to follow each of its columns."""
-    if isinstance(basis, SplineBasis):
-        steps = 2 * basis.degree + 1
-        return (basis.edges[:-1, None] + np.diff(basis.edges)[:, None] * np.arange(1, steps) / steps).ravel()
-    if isinstance(basis, RbfBasis):
-        marks = (basis.centers + basis.widths * np.concatenate([-PEAK_OFFSETS, [0], PEAK_OFFSETS])).ravel()
-        grain = basis.widths.min() / 4
-        # Overlapping peaks can combine to swing as fast near the ends as a polynomial does.
-        ends = _denser_at_ends(reached.min(), reached.max(), 4 * basis.width)
-        return np.concatenate([np.unique(np.round(marks / grain)) * grain, ends])
-    if isinstance(basis, FourierBasis):
-        cycles = np.ptp(reached) / basis.period * basis.term.harmonics
-        if cycles > MOST_CYCLES:
-            raise Error(f"The curve goes through more than {MOST_CYCLES:,} cycles in this range. Use a shorter range.")
-        return np.linspace(reached.min(), reached.max(), int(16 * cycles) + 2)
-    assert isinstance(basis, PowerBasis)
-    return _denser_at_ends(*basis.extent, 6 * basis.width)
-
-
-def _denser_at_ends(low: float, high: float, cells: int) -> Floats:
-    return low + (high - low) * (1 - np.cos(np.linspace(0, pi, cells + 1)[1:-1])) / 2
-
-
-def _by_argument(basis: Basis, at: Points, u: Floats, order: int) -> Floats:
-    """(basis.width, len(u)): the first or second derivative of each column with respect to the argument."""
-    if isinstance(basis, SplineBasis):
-        piece = basis.piece_of(u).astype(np.intp, copy=False)
-        offset, local = (u - basis.origins[piece]) / basis.scale, np.zeros((len(u), basis.degree + 1))
-        for power in range(basis.degree, order - 1, -1):
-            local = local * offset[:, None] + perm(power, order) * basis.table[piece, :, power]
-        return spread(local / basis.scale**order, basis.first[piece], basis.width).T
-    if isinstance(basis, RbfBasis):
-        peaks, z = basis.columns(at), (u - basis.centers) / basis.widths
-        if basis.gaussian:
-            return peaks * (-z if order == 1 else z * z - 1) / basis.widths**order
-        return peaks**2 * (-2 * z if order == 1 else 8 * z * z * peaks - 2) / basis.widths**order
-    if isinstance(basis, FourierBasis):
-        waves, rates = basis.columns(at), 2 * pi / basis.period * np.arange(1, basis.term.harmonics + 1)[:, None]
-        turned = (waves[1::2] + 1j * waves[::2]) * (1j * rates) ** order
-        waves[::2], waves[1::2] = turned.imag, turned.real
-        return waves
-    if isinstance(basis, ChebyshevBasis):
-        centre, gain = basis.mapping
-        series, table = np.eye(basis.width + 1), chebyshev.chebvander((u - centre) * gain, basis.width).T
-
-        def differentiated(times: int) -> Floats:
-            reduced = chebyshev.chebder(series, times, gain)
-            return reduced.T @ table[: len(reduced)]
-
-        if basis.constant:
-            return differentiated(order)[1:]
-        return (u * differentiated(order) + order * differentiated(order - 1))[:-1] / basis.magnitude
-    assert isinstance(basis, PowerBasis)
-    powers = np.array(basis.powers)[:, None]
-    factors = (powers if order == 1 else powers * (powers - 1)) / basis.magnitude**order
-    return np.where(factors == 0, 0.0, factors * (u / basis.magnitude) ** (powers - order))

@@ -10,6 +10,7 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.fitting.design import Design
+from curvefit_gui.fitting.hinges import hinges
 from curvefit_gui.fitting.matrices import r_factor, upper_triangle
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
 from curvefit_gui.model import Spline
@@ -43,7 +44,7 @@ class KnotProblem:
 
     def __init__(self, design: Design, spline: Spline, folds: Indices, weights: Floats | None) -> None:
         rows, self.spline = design.rows, spline
-        u, (low, high) = rows.points(spline.argument), rows.points.extent(spline.argument)
+        u, extent = rows.points(spline.argument), rows.points.extent(spline.argument)
         distinct = np.unique(u[rows.sample])
         self.candidates = _candidates(distinct, spline.degree)
         ranks = np.searchsorted(distinct, self.candidates)
@@ -70,14 +71,11 @@ class KnotProblem:
         self.fixed, self.size, self.folds = len(fixed), len(target), list[Floats]()
         spare = len(distinct) * (1 - 1 / FOLDS) - len(fixed) - 1
         self.most = int(min(max(min(spare, len(rows) / 2), 0), MOST_KNOTS, len(self.candidates)))
-        places, scaled = (self.candidates[:, None] - low) / (high - low), (u - low) / (high - low)
         for fold in np.unique(folds):
             progress.report("Preparing to place knots")
             own = np.flatnonzero(folds == fold)
-            hinges = np.maximum(scaled[own] - places, 0) ** spline.degree
-            if spline.natural and spline.degree > 2:
-                hinges -= (1 - places) ** (spline.degree - 2) * scaled[own] ** spline.degree
-            self.folds.append(r_factor(np.vstack([fixed[:, own], hinges * root[own], target[own]]).T))
+            added = hinges(spline, u[own], self.candidates, extent)
+            self.folds.append(r_factor(np.vstack([fixed[:, own], added * root[own], target[own]]).T))
 
     def knots(self) -> Iterator[tuple[float, ...]]:
         """0, 1, 2, … knots, placed on all the rows."""

@@ -13,6 +13,7 @@ from curvefit_gui.errors import Error
 from curvefit_gui.expression import evaluate
 from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.calculus.brackets import close_brackets
+from curvefit_gui.fitting.converting.band_crossings import BandCrossings
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points
 from curvefit_gui.lazy import lazy
@@ -24,8 +25,6 @@ CELLS = 2048
 EXACT_READINGS = 1000
 """For more readings than this, the band's width is interpolated within each cell. The curve never is."""
 CHUNK_READINGS = 2**15
-BEYOND = np.concatenate([np.geomspace(1e-4, 100, 400), np.geomspace(100, 1e9, 100)[1:]])
-"""Where the band is followed outside the data, in lengths of the data's range."""
 EPSILON = float(np.finfo(float).eps)
 
 
@@ -162,63 +161,9 @@ class _Branches:
             real[~real] = missed[~real] <= np.minimum(grain, 1e-3 * self.size)
         if self.fit.estimate.noise.kind == "none":
             return np.array([roots, *np.full((2, len(roots)), np.nan)]), real
-        limits = [self._limit(first, last, sign, targets, roots, way) for way in (-1, 1)]
+        limits = [self._band.limits(first, last, sign, targets, roots, way) for way in (-1, 1)]
         return np.array([roots, *limits]), real
 
-    def _margins(self, x: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            return np.array(self.fit.bands.reach(self.axis.at(x), "prediction", self.fit.options.level))
-
     @lazy
-    def _band(self) -> tuple[Floats, Floats, Floats, int]:
-        """(x, left side, (2, n) margins, how many of the nodes lie below the data)."""
-        low, high = self.x[0], self.x[-1]
-        span = (high - low) or 1.0
-        # Towards zero in ratios, since that is where a logarithm changes.
-        shrunk = (low if low > 0 else high) * np.geomspace(1e-12, 1, 400)[:-1] if low * high > 0 else np.empty(0)
-        outside = np.unique(np.concatenate([low - span * BEYOND, high + span * BEYOND, shrunk]))
-        below = outside[outside < low]
-        x = np.concatenate([below, self.x, outside[outside > high]])
-        return x, self._left(x), self._margins(x), len(below)
-
-    def _limit(self, first: int, last: int, sign: int, targets: Floats, roots: Floats, way: int) -> Floats:
-        """Going down (−1) or up (1) from each root, where the prediction band first leaves its target."""
-        x, left, margins, shift = self._band
-        x, left, margins = x[::way], left[::way], margins[:, ::way]
-        start, stop = (
-            (first + shift, last + shift) if way > 0 else (len(x) - 1 - last - shift, len(x) - 1 - first - shift)
-        )
-        with np.errstate(all="ignore"):
-            floor, ceiling = left - margins[0], left + margins[1]
-        overflown = np.isinf(left) | np.isinf(margins).any(axis=0)
-        leaving = []
-        # On the branch, only the edge that trails the curve can leave the target; after the branch, either can.
-        for edge, up in ((floor, 1), (ceiling, -1)):
-            begin = start if up == sign * way else stop
-            height = np.where(overflown, -np.inf, np.where(np.isnan(edge), np.inf, up * edge))[begin:]
-            leaving.append(begin + np.searchsorted(np.maximum.accumulate(height), up * targets, side="right"))
-        limits = np.full(len(roots), way * np.inf)
-        ending = np.flatnonzero(np.minimum(*leaving) < len(x))
-        outer = np.maximum(np.minimum(*leaving)[ending], 1)
-        edge_of = (leaving[1] < leaving[0])[ending].astype(np.intp)
-        side, targets, inner = 1 - 2 * edge_of, targets[ending], outer - 1
-        near, far, x_near, x_far = margins[edge_of, inner], margins[edge_of, outer], x[inner], x[outer]
-        with np.errstate(all="ignore"):
-            widening = np.nan_to_num((far - near) / (x_far - x_near))
-
-        def excess(at: Floats, own: Indices) -> Floats:
-            if self.exact:
-                margin = self._margins(at)[edge_of[own], np.arange(len(at))]
-            else:
-                margin = near[own] + widening[own] * (at - x_near[own])
-            return side[own] * (self._left(at) - targets[own]) - margin
-
-        limits[ending] = close_brackets(
-            excess,
-            x_near,
-            x_far,
-            np.minimum(side * (left[inner] - targets) - near, 0),
-            side * (left[outer] - targets) - far,
-            (1e-11 if self.exact else 1e-6) * float(np.nanmin(margins)) + 4 * EPSILON * self.size,
-        )
-        return np.maximum(limits, roots) if way > 0 else np.minimum(limits, roots)
+    def _band(self) -> BandCrossings:
+        return BandCrossings(self.fit, self.axis, self.x, self.size, self.exact)

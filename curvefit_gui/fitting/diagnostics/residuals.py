@@ -6,7 +6,7 @@ from math import log10, nan, sqrt
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices, Mask
-from curvefit_gui.fitting.choosing.comparison import UNDECIDED
+from curvefit_gui.fitting.choosing.held_out import UNDECIDED
 from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.noise import is_rounding

@@ -3,55 +3,13 @@
 from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
-from typing import Self
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.expression import Expression
 from curvefit_gui.fitting.search.objective import Objective, moving
+from curvefit_gui.fitting.search.spacing import Spacing, Spacings
 from curvefit_gui.model import Fourier, Rbf, Spline
-from curvefit_gui.model.points import Points
-
-
-@dataclass(frozen=True, eq=False)
-class Axis:
-    """How the rows lie along a term's argument."""
-
-    distinct: Floats
-    """Ascending."""
-
-    @classmethod
-    def of(cls, x: Floats) -> Self:
-        return cls(np.unique(x))
-
-    @property
-    def span(self) -> float:
-        return float(self.distinct[-1] - self.distinct[0]) or 1.0
-
-    @property
-    def step(self) -> float:
-        """The mean distance between rows, in the tenth of them where they are closest."""
-        stride = max((len(self.distinct) - 1) // 10, 1)
-        return float(np.diff(self.distinct[::stride]).min(initial=self.span)) / stride
-
-    def knot_room(self, term: Spline) -> tuple[float, float, float]:
-        """(lowest, highest, smallest gap). A knot needs rows on both sides to have a place.
-
-        Straight pieces may come close enough to make a step. Curved ones keep two rows apart, one for each unknown,
-        or a thousandth of many rows: any closer, and rounding could not tell them apart.
-        """
-        margin = min(1 if term.degree == 1 else 2, (len(self.distinct) - 1) // 4)
-        low, high = self.distinct[[margin, -1 - margin]].tolist()
-        rows = max(0.02, 2e-5 * len(self.distinct)) if term.degree == 1 else max(2.2, 1e-3 * len(self.distinct))
-        gap = max(rows * self.step, 1e-7 * self.span)
-        gap = min(gap, (high - low) / (2 * term.knot_count + 2))
-        return low, high, gap
-
-    def peak_bounds(self, count: int) -> tuple[Floats, Floats]:
-        """For the centres and then the widths. A narrower peak would rest on one row; a wider one is a baseline."""
-        low = np.repeat([self.distinct[0] - self.span / 2, self.step / 2], count)
-        return low, np.repeat([self.distinct[-1] + self.span / 2, 4 * self.span], count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +35,9 @@ class KnotRun:
         return np.tril(self.room * np.cumprod(left)[:, None] / left)
 
 
-def knot_runs(term: Spline, axis: Axis, knots: Floats, first: int) -> list[KnotRun]:
+def knot_runs(term: Spline, spacing: Spacing, knots: Floats, first: int) -> list[KnotRun]:
     """`knots` are the free ones, which are at `first` and after in the vector of values."""
-    low, high, gap = axis.knot_room(term)
+    low, high, gap = spacing.knot_room(term)
     fences = sorted({term.knots[index] for index in term.locked if low < term.knots[index] < high})
     order = np.argsort(knots, kind="stable")
     stretches, runs = np.searchsorted(fences, knots[order]), []
@@ -91,22 +49,10 @@ def knot_runs(term: Spline, axis: Axis, knots: Floats, first: int) -> list[KnotR
     return runs
 
 
-class Axes:
-    """The axis of any expression, over all the rows. Each is sorted once."""
-
-    def __init__(self, points: Points) -> None:
-        self._points, self._known = points, dict[Expression, Axis]()
-
-    def __call__(self, argument: Expression) -> Axis:
-        if argument not in self._known:
-            self._known[argument] = Axis.of(self._points(argument))
-        return self._known[argument]
-
-
 class Coordinates:
     """The variables are the parameters themselves, except for knots."""
 
-    def __init__(self, objective: Objective, axes: Axes, values: Floats) -> None:
+    def __init__(self, objective: Objective, spacings: Spacings, values: Floats) -> None:
         parameters = [each for position in objective.slices for each in moving(objective.model.terms[position])]
         self.low, self.high = np.array([each.low for each in parameters]), np.array([each.high for each in parameters])
         self.reach = np.where(values == 0, inf, np.abs(values))
@@ -115,16 +61,16 @@ class Coordinates:
         for position, own in objective.slices.items():
             term = objective.model.terms[position]
             if isinstance(term, Spline) and term.needs_search:
-                self.runs += knot_runs(term, axes(term.argument), values[own], own.start)
+                self.runs += knot_runs(term, spacings(term.argument), values[own], own.start)
                 self.low[own], self.high[own], self.reach[own] = 0.0, 1.0, 0.3
             elif isinstance(term, Rbf) and term.needs_search:
-                low, high = axes(term.argument).peak_bounds(term.size)
+                low, high = spacings(term.argument).peak_bounds(term.size)
                 self.low[own], self.high[own] = low[term.free_mask], high[term.free_mask]
                 self.reach[own] = np.tile(term.with_free_values(values[own].tolist()).widths, 2)[term.free_mask]
             elif isinstance(term, Fourier) and term.needs_search:
-                axis = axes(term.argument)
-                self.low[own], self.high[own] = min(axis.step / 100, values[own][0] / 2), inf
-                self.reach[own] *= min(values[own][0] / axis.span, 1.0)
+                spacing = spacings(term.argument)
+                self.low[own], self.high[own] = min(spacing.step / 100, values[own][0] / 2), inf
+                self.reach[own] *= min(values[own][0] / spacing.span, 1.0)
         self.start = np.clip(values, self.low, self.high)
         for run in self.runs:
             self.start[run.indices] = run.shares(values[run.indices])

@@ -6,8 +6,9 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
+from curvefit_gui.fitting.search.coordinates import Coordinates
 from curvefit_gui.fitting.search.objective import Trial
+from curvefit_gui.fitting.search.spacing import Spacings
 
 ROUGH, FINE = 1e-3, 1e-13
 """Gains, in variances of one row, that are not worth another step. A gain of 1 is a move of one standard error."""
@@ -19,7 +20,7 @@ class _Arrived(Exception):
     pass
 
 
-def descend(trial: Trial, axes: Axes, tolerance: float, rounds: int = 10, steps: int = STEPS) -> Trial:
+def descend(trial: Trial, spacings: Spacings, tolerance: float, rounds: int = 10, steps: int = STEPS) -> Trial:
     """The trial at the nearest minimum, or the best one met in `rounds` times `steps` steps."""
     if not len(trial.values):
         return trial
@@ -27,7 +28,7 @@ def descend(trial: Trial, axes: Axes, tolerance: float, rounds: int = 10, steps:
         # Each step is dear, its slopes are only good to a few digits, and smoothing leaves the knots little to do.
         tolerance, rounds, steps = max(tolerance, ROUGH), min(rounds, 3), min(steps, STEPS // 2)
     for _ in range(rounds):
-        run = _Run(trial, axes, tolerance, steps)
+        run = _Run(trial, spacings, tolerance, steps)
         trial = run.best
         if run.arrived or run.first.cost - trial.cost <= max(tolerance * trial.variance, 1e-15 * trial.cost):
             break
@@ -55,10 +56,10 @@ class _Run:
     Its own scaling would depend on where zero is, and so treat epoch seconds differently from elapsed ones.
     """
 
-    def __init__(self, start: Trial, axes: Axes, tolerance: float, steps: int) -> None:
+    def __init__(self, start: Trial, spacings: Spacings, tolerance: float, steps: int) -> None:
         from scipy.optimize import least_squares
 
-        self.coordinates = coordinates = Coordinates(start.objective, axes, start.values)
+        self.coordinates = coordinates = Coordinates(start.objective, spacings, start.values)
         self.tolerance, self.arrived = tolerance, False
         allowed = coordinates.values(coordinates.start)
         if not np.allclose(allowed - start.values, 0, atol=1e-9 * np.abs(start.values - start.values.mean()).min()):

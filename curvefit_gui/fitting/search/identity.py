@@ -7,8 +7,8 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Name, derivative, evaluate, names
+from curvefit_gui.expression.features import angles
 from curvefit_gui.fitting.search.objective import Trial, moving
-from curvefit_gui.fitting.search.separation import angles
 from curvefit_gui.model import Equation, Model
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
+from curvefit_gui.expression.features import angles
 from curvefit_gui.fitting.robust import robust_scale, robust_weights
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.search.separation import angles
 from curvefit_gui.model import Equation, Fourier, Model
 from curvefit_gui.model.points import Points, locate, spread_rows
 

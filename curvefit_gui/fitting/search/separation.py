@@ -1,11 +1,11 @@
 """Splitting an equation into the parameters that can be solved for exactly and those that need a search."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from curvefit_gui.expression import Binary, Call, Expression, Name, Unary, derivative, names
-from curvefit_gui.expression.tree import COMPARISONS, ONE, ZERO
+from curvefit_gui.expression import Binary, Expression, Name, Unary, derivative, names
+from curvefit_gui.expression.tree import ONE, ZERO
 
 Parts = dict[str | None, Expression]
 """What each linear parameter multiplies; under None, the rest."""
@@ -23,13 +23,35 @@ class Separation:
     """The expression's derivative in each nonlinear parameter."""
 
     @property
+    def _shaping(self) -> list[set[str]]:
+        """The nonlinear parameters of each summand that has any."""
+        parts = (*self.columns, *_summands(self.rest))
+        return [own for part in parts if (own := set(names(part)) & set(self.nonlinear))]
+
+    @property
     def groups(self) -> list[list[int]]:
         """The nonlinear parameters, by position, in sets that shape separate summands: one set for each peak, say."""
         groups: list[set[str]] = []
-        for part in (*self.columns, *_summands(self.rest)):
-            if own := set(names(part)) & set(self.nonlinear):
-                groups = [each for each in groups if not each & own] + [own.union(*(g for g in groups if g & own))]
-        return sorted(sorted(map(self.nonlinear.index, group)) for group in groups)
+        for own in self._shaping:
+            groups = [each for each in groups if not each & own] + [own.union(*(g for g in groups if g & own))]
+        return self._positions(groups)
+
+    @property
+    def movable_alone(self) -> list[list[int]]:
+        """Sets that move one summand and leave the others: the groups, and the centres of peaks that share a width."""
+        shaping = self._shaping
+        unshared = [own.difference(*(other for other in shaping if other != own)) for own in shaping]
+        sets = dict.fromkeys(map(tuple, self.groups + self._positions(unshared)))
+        return [list(each) for each in sets if 0 < len(each) < len(self.nonlinear)]
+
+    @property
+    def amplitudes(self) -> list[str]:
+        """Parameters that scale a summand but are not linear, since they appear inside it too."""
+        factors = [factor for summand in _summands(self.rest) for factor in _factors(summand)]
+        return [name for name in self.nonlinear if Name(name) in factors]
+
+    def _positions(self, sets: list[set[str]]) -> list[list[int]]:
+        return sorted(sorted(map(self.nonlinear.index, each)) for each in sets)
 
 
 @lru_cache(maxsize=64)
@@ -76,23 +98,10 @@ def _summands(tree: Expression) -> list[Expression]:
     return [tree]
 
 
-def nodes(tree: Expression) -> Iterator[Expression]:
-    yield tree
-    for child in tree.children:
-        yield from nodes(child)
-
-
-def angles(tree: Expression) -> list[Expression]:
-    """The argument of each sine and cosine."""
-    waves = (node for node in nodes(tree) if isinstance(node, Call) and node.function in ("sin", "cos"))
-    return list(dict.fromkeys(wave.arguments[0] for wave in waves))
-
-
-def has_corners(tree: Expression, parameters: Collection[str]) -> bool:
-    """Whether a parameter moves a kink or a step. The gradient then need not vanish at the best fit."""
-    return any(
-        any(name in parameters for name in names(node))
-        for node in nodes(tree)
-        if (isinstance(node, Call) and node.function in ("abs", "min", "max", "sign", "floor"))
-        or (isinstance(node, Binary) and node.operator in COMPARISONS)
-    )
+def _factors(tree: Expression) -> list[Expression]:
+    match tree:
+        case Binary("*", left, right):
+            return _factors(left) + _factors(right)
+        case Binary("/", inner, _) | Unary("-", inner):
+            return _factors(inner)
+    return [tree]

@@ -12,10 +12,10 @@ from curvefit_gui.fitting.estimate import Estimate
 from curvefit_gui.fitting.penalties import PenaltyKey
 from curvefit_gui.fitting.robust import robust_scale, robust_weights
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.search.coordinates import Axes
 from curvefit_gui.fitting.search.descent import ROUGH, descend
 from curvefit_gui.fitting.search.objective import Trial
 from curvefit_gui.fitting.search.reduction import reweighted
+from curvefit_gui.fitting.search.spacing import Spacings
 from curvefit_gui.model import Spline
 
 MOST_PASSES = 60
@@ -40,7 +40,7 @@ def chosen_strengths(trial: Trial) -> dict[PenaltyKey, float]:
     return Estimate(Design(trial.model, objective.rows), options).strengths
 
 
-def settle(trial: Trial, rows: Rows, axes: Axes, tolerance: float) -> Trial | None:
+def settle(trial: Trial, rows: Rows, spacings: Spacings, tolerance: float) -> Trial | None:
     """The minimum on `rows` that is nearest to `trial`, which may be on other rows. None if it is undefined on these.
 
     Pins are heavy rows, whose targets are shifted by what the curve still misses: the method of multipliers. That
@@ -61,7 +61,7 @@ def settle(trial: Trial, rows: Rows, axes: Axes, tolerance: float) -> Trial | No
         if started is None:
             return trial if done else None
         rough = bool(options.robust) and moved > ROUGH
-        trial = descend(started, axes, max(tolerance, ROUGH / 100) if rough else tolerance)
+        trial = descend(started, spacings, max(tolerance, ROUGH / 100) if rough else tolerance)
         if not (options.robust or options.through or "strengths" in changes):
             break
         sample = trial.objective.sample

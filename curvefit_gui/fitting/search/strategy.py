@@ -13,7 +13,7 @@ from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.robust import robust_scale
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
+from curvefit_gui.fitting.search.coordinates import Coordinates
 from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.identity import natural
 from curvefit_gui.fitting.search.objective import Objective, Trial, moving
@@ -22,6 +22,7 @@ from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.fitting.search.proposals.corners import is_broken_line
 from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced, without_spikes
 from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
+from curvefit_gui.fitting.search.spacing import Spacings
 from curvefit_gui.fitting.search.verdict import standard_errors, verdict
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation, Fourier, Model, Rbf, Spline, Term
@@ -64,7 +65,7 @@ class _Search:
     def __init__(self, asked: Model, rows: Rows, options: FitOptions) -> None:
         self.asked, self.rows, self.options = asked, rows, options
         self.model = replace(asked, terms=tuple(t.resolve(rows.points) if t.enabled else t for t in asked.terms))
-        self.axes, self.notices = Axes(rows.points), list[str]()
+        self.spacings, self.notices = Spacings(rows.points), list[str]()
         self.unaided: list[int] = []
         """The terms that had no start at all, and so have been searched for widely once `_started` is done."""
         self.searched = [at for at, term in enumerate(asked.terms) if term.enabled and moving(term)]
@@ -89,7 +90,7 @@ class _Search:
         # A broken line is exact already, but for rounding, which only data without noise shows.
         if self.broken_line and trial.cost > 1e20 * trial.objective.rounding:
             return trial
-        return settle(trial, self.few, self.axes, tolerance)
+        return settle(trial, self.few, self.spacings, tolerance)
 
     def run(self) -> Found:
         given = self._given()
@@ -97,7 +98,7 @@ class _Search:
         if trial is None:
             started = self._started()
             trial = self._settled(self._explored(started), started, given)
-        faults, remarks = verdict(trial, self.asked, self.axes, self.broken_line)
+        faults, remarks = verdict(trial, self.asked, self.spacings, self.broken_line)
         model = replace(trial.model, terms=tuple(map(_ascending, trial.model.terms)))
         return Found(model, (*faults, *self.notices, *remarks), not faults)
 
@@ -110,10 +111,10 @@ class _Search:
     def _if_already_best(self, given: Trial) -> Trial | None:
         """Values to which a descent returns came from an earlier search, and need no new one."""
         if not self.searched:
-            return settle(given, self.rows, self.axes, FINE)
+            return settle(given, self.rows, self.spacings, FINE)
         if self.few is not self.rows:
             return None
-        coordinates = Coordinates(given.objective, self.axes, given.values)
+        coordinates = Coordinates(given.objective, self.spacings, given.values)
         reach = coordinates.reach.copy()
         for run in coordinates.runs:
             reach[run.indices] = np.inf
@@ -124,7 +125,7 @@ class _Search:
         if not (self.options.robust or self.options.through or chosen_strengths(given)):
             if promised_gain(given, coordinates, coordinates.start) > 10 * given.variance:
                 return None
-            if descend(given, self.axes, 1e-6, rounds=1, steps=4).cost < given.cost - 1e-5 * given.variance:
+            if descend(given, self.spacings, 1e-6, rounds=1, steps=4).cost < given.cost - 1e-5 * given.variance:
                 return None
         if (trial := self._polished(given, FINE)) is None:
             return None
@@ -132,7 +133,7 @@ class _Search:
         return trial if moved < 1e-5 * trial.variance else None
 
     def _background(self, trial: Trial, position: int) -> Background:
-        return Background(trial, position, self.objective.rows, self.axes, self.pool)
+        return Background(trial, position, self.objective.rows, self.spacings, self.pool)
 
     def _partial(self, model: Model, missing: list[int]) -> Trial | None:
         terms = tuple(replace(term, enabled=False) if at in missing else term for at, term in enumerate(model.terms))
@@ -174,7 +175,7 @@ class _Search:
         only = self.searched[0] if len(self.searched) == 1 else None
         alone = None if only is None else self.asked.terms[only]
         if not (isinstance(alone, Spline) and (alone.count is not None or self.broken_line)):
-            trial = descend(trial, self.axes, ROUGH, rounds=3)
+            trial = descend(trial, self.spacings, ROUGH, rounds=3)
         if only in self.unaided:
             return trial
         for _ in range(3 if only is None else 1):
@@ -191,7 +192,7 @@ class _Search:
         best, objective = trial, trial.objective
         for term in rivals:
             if rival := objective.at(objective.values_in(trial.model.with_term(position, term))):
-                rival = rival if self.broken_line else descend(rival, self.axes, ROUGH, rounds=1)
+                rival = rival if self.broken_line else descend(rival, self.spacings, ROUGH, rounds=1)
                 best = rival if rival.cost < best.cost - 1e-9 * best.variance else best
         return best
 
@@ -210,7 +211,7 @@ class _Search:
             whole = replace(found.objective, rows=self.rows)
             both = [each for values in (found.values, given.values) if (each := whole.at(values))]
             found = min(both, key=lambda each: each.cost, default=found)
-        if (polished := settle(found, self.rows, self.axes, LARGE_TOLERANCE)) is None:
+        if (polished := settle(found, self.rows, self.spacings, LARGE_TOLERANCE)) is None:
             raise Error(f"{UNDEFINED} Bounds can keep the search away from such values.")
         return polished
 

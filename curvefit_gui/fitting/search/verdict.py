@@ -6,11 +6,12 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import spell
-from curvefit_gui.fitting.search.coordinates import Axes, Coordinates
+from curvefit_gui.expression.features import has_corners
+from curvefit_gui.fitting.search.coordinates import Coordinates
 from curvefit_gui.fitting.search.descent import ROUGH, descend, promised_gain
 from curvefit_gui.fitting.search.objective import Trial, moving
 from curvefit_gui.fitting.search.proposals.peaks import cancelling
-from curvefit_gui.fitting.search.separation import has_corners
+from curvefit_gui.fitting.search.spacing import Spacings
 from curvefit_gui.model import Equation, Fourier, Model, OneInputTerm, Rbf, Spline, Term
 
 
@@ -21,13 +22,13 @@ def standard_errors(trial: Trial) -> Floats:
     return np.sqrt(trial.variance) * np.linalg.norm(vectors / np.maximum(values, 1e-15)[:, None], axis=0) / sizes
 
 
-def verdict(trial: Trial, asked: Model, axes: Axes, exact: bool) -> tuple[list[str], list[str]]:
+def verdict(trial: Trial, asked: Model, spacings: Spacings, exact: bool) -> tuple[list[str], list[str]]:
     """(faults, remarks). Any fault means that the result is not to be trusted. An `exact` trial needed no descent."""
     splines = [term for term in trial.model.active if isinstance(term, Spline) and term.needs_search]
-    remarks = [remark for term in splines for remark in _crowded_knots(term, axes)]
+    remarks = [remark for term in splines for remark in _crowded_knots(term, spacings)]
     if exact or not len(trial.values):
         return [], remarks
-    coordinates = Coordinates(trial.objective, axes, trial.values)
+    coordinates = Coordinates(trial.objective, spacings, trial.values)
     pressed = coordinates.pressed(coordinates.jacobian(trial.jacobian, coordinates.start), coordinates.start)
     errors, faults = standard_errors(trial), []
     for (position, own), linear in zip(trial.objective.slices.items(), trial.design.slices, strict=True):
@@ -36,14 +37,14 @@ def verdict(trial: Trial, asked: Model, axes: Axes, exact: bool) -> tuple[list[s
             continue
         if isinstance(term, Rbf) and isinstance(given, Rbf):
             remarks += _odd_peaks(term, given, trial.solution.coefficients[linear])
-        if isinstance(term, Fourier) and (term.period or 0) > 2 * axes(term.argument).span:
+        if isinstance(term, Fourier) and (term.period or 0) > 2 * spacings(term.argument).span:
             remarks.append("The data covers less than half of the period found, so it may be a trend and not a cycle.")
         for index, parameter in enumerate(moving(term), own.start):
             if pressed[index]:
                 faults.append(_at_limit(term, parameter.name, trial.values[index], pressed[index] > 0))
             elif not isinstance(term, Rbf):
                 faults += _without_limit(trial, parameter.name, index, errors[index], coordinates)
-    if not faults and _could_improve(trial, coordinates, axes):
+    if not faults and _could_improve(trial, coordinates, spacings):
         faults.append(
             "The search did not converge, so these values may not be the best fit and their errors mean little. "
             "Give start values or bounds, or simplify the model."
@@ -51,13 +52,13 @@ def verdict(trial: Trial, asked: Model, axes: Axes, exact: bool) -> tuple[list[s
     return faults + (_far_from_zero(trial) if faults else []), remarks
 
 
-def _could_improve(trial: Trial, coordinates: Coordinates, axes: Axes) -> bool:
+def _could_improve(trial: Trial, coordinates: Coordinates, spacings: Spacings) -> bool:
     if promised_gain(trial, coordinates, coordinates.start) <= trial.variance:
         return False
     if not any(map(_has_corners, trial.model.active)):
         return True
     # At a corner the slope promises a gain that is not there, so only a real one counts.
-    return descend(trial, axes, ROUGH, rounds=1, steps=6).cost < trial.cost - trial.variance
+    return descend(trial, spacings, ROUGH, rounds=1, steps=6).cost < trial.cost - trial.variance
 
 
 def _has_corners(term: Term) -> bool:
@@ -125,8 +126,8 @@ def _at_limit(term: Term, name: str, value: float, upper: bool) -> str:
     )
 
 
-def _crowded_knots(term: Spline, axes: Axes) -> list[str]:
-    low, high, gap = axes(term.argument).knot_room(term)
+def _crowded_knots(term: Spline, spacings: Spacings) -> list[str]:
+    low, high, gap = spacings(term.argument).knot_room(term)
     places = np.sort([low - gap, *(knot for knot in term.knots if low - gap < knot < high + gap), high + gap])
     free = {term.knots[index] for index in term.free_indices}
     tight = [

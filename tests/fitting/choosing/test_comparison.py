@@ -3,7 +3,8 @@ import pytest
 from scipy.signal import lfilter
 
 import curvefit_gui as cf
-from curvefit_gui.fitting.choosing.comparison import compare, held_out_errors
+from curvefit_gui.fitting.choosing.comparison import compare
+from curvefit_gui.fitting.choosing.held_out import held_out_errors
 
 
 def cubic(rows=120, noise=0.2, rho=0.0, seed=0):

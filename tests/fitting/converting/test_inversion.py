@@ -95,3 +95,16 @@ def test_refusals():
         cf.fit({"x": X, "z": NOISE, "y": X}, "y ~ x + z").inverse(1)
     with pytest.raises(cf.Error, match="finite"):
         cf.fit({"x": X, "y": X}, "y ~ x").inverse("warm")
+
+
+def test_a_fast_sine_in_an_expression_has_all_its_solutions_counted():
+    x = np.linspace(0, 10, 20_000)
+    fit = cf.fit({"x": x, "y": np.sin(2 * np.pi * 150 * x)}, "y ~ 0 + sin(2*pi*150*x)")
+    assert solve_for_input(fit, [0.5], most=1).count[0] == 3000
+
+
+def test_a_line_narrower_than_the_grid_is_solved_in_an_equation():
+    x = np.r_[np.linspace(0, 10, 20_000), np.linspace(3.33368, 3.33372, 5)]
+    data = {"x": x, "y": np.exp(-(((x - 3.3337) / 2e-5) ** 2))}
+    fit = cf.fit(data, "y ~ 0 + equation(a*exp(-((x - m)/w)^2), m=fixed(3.3337), w=fixed(2e-5))")
+    assert [root.value - 3.3337 for root in fit.inverse(np.exp(-1))] == pytest.approx([-2e-5, 2e-5])

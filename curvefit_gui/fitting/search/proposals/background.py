@@ -7,9 +7,9 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.factor import allowed_directions
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.search.coordinates import Axes
 from curvefit_gui.fitting.search.objective import Trial
 from curvefit_gui.fitting.search.reduction import reduced
+from curvefit_gui.fitting.search.spacing import Spacings
 from curvefit_gui.lazy import lazy
 
 SIGNIFICANT = 25.0
@@ -34,7 +34,7 @@ class Background:
     trial: Trial
     position: int
     rows: Rows
-    axes: Axes
+    spacings: Spacings
     """Of all the data, of which `rows` may be a summary."""
     pool: bool
     extra: Floats | None = None

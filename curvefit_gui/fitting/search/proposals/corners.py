@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curvefit_gui import progress
-from curvefit_gui.arrays import Floats, Indices
+from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.model import Spline, Term
 
@@ -32,10 +32,11 @@ class Ramps(NamedTuple):
     slopes: Floats
     steps: Floats
 
-    def widened(self, axis: int) -> "Ramps":
-        return Ramps(
-            np.expand_dims(self.gaps, axis), np.expand_dims(self.slopes, axis), np.expand_dims(self.steps, axis)
-        )
+    def as_rows(self) -> "Ramps":
+        return Ramps(self.gaps[..., None], self.slopes[..., None], self.steps[..., None])
+
+    def as_columns(self) -> "Ramps":
+        return Ramps(self.gaps[..., None, :], self.slopes[..., None, :], self.steps[..., None, :])
 
 
 class Line(NamedTuple):
@@ -56,10 +57,11 @@ class BrokenLine:
         rows = background.rows
         self.places, ranks = np.unique(rows.points(term.argument), return_inverse=True)
         self.x = (self.places - self.places[0]) / (self.places[-1] - self.places[0])
-        self.widths = np.diff(self.x)
-        low, high, self.closest = background.axes(term.argument).knot_room(term)
+        self.widths, self.lengths = np.diff(self.x), np.diff(self.places)
+        low, high, self.closest = background.spacings(term.argument).knot_room(term)
         self.first, self.last = np.searchsorted(self.places, low), np.searchsorted(self.places, high, "right") - 2
         self.locked = np.array([term.knots[index] for index in term.locked])
+        self.crowded_locked = np.count_nonzero(np.diff(np.sort(self.locked)) < self.closest)
         self.total = float(background.target @ background.target)
         weights = np.ones(len(rows)) if rows.weights is None else rows.weights
         series = [weights, *rows.weigh(np.vstack([background.space, background.target]))]
@@ -82,7 +84,7 @@ class BrokenLine:
         return curved + (one.slopes * v + other.slopes * u) * self.moments[later] + u * v * self.counts[later]
 
     def _normal_equations(self, ramps: Ramps) -> tuple[Floats, Floats]:
-        gram = self._products(ramps.widened(-1), ramps.widened(-2))
+        gram = self._products(ramps.as_rows(), ramps.as_columns())
         shared, pulls = self._seen(ramps)
         diagonal = np.einsum("...jj->...j", gram)
         diagonal += 1e-13 * diagonal + (diagonal == 0)
@@ -90,39 +92,45 @@ class BrokenLine:
 
     def _loose(self, gaps: Indices) -> Ramps:
         """A hinge for each gap, and then a step for each."""
-        slopes = np.concatenate([np.ones(gaps.shape), np.zeros(gaps.shape)], axis=-1)
+        slopes = np.repeat([1.0, 0.0], gaps.shape[-1])
         return Ramps(np.concatenate([gaps, gaps], axis=-1), slopes, 1 - slopes)
 
     def _within(self, gaps: Indices) -> tuple[Floats, Floats, Indices]:
         """For (layouts, knots) gaps: the best cost and shares inside them, and the gaps that the knots would prefer."""
         count, widths = gaps.shape[1], self.widths[gaps]
         gram, pulls = self._normal_equations(self._loose(gaps))
-        costs, shares, held = np.empty(len(gaps)), np.zeros(gaps.shape), np.zeros(gaps.shape, bool)
-        live, knots, wishes = np.arange(len(gaps)), np.arange(count), None
-        while len(live):
+        costs, wishes = self._solve(gram, pulls[..., None], widths)
+        shares, held = np.clip(wishes, 0, 1), np.zeros(gaps.shape, bool)
+        live, knots, excess = np.arange(len(gaps)), np.arange(count), np.abs(wishes - shares)
+        while (outside := excess.any(axis=1)).any():
+            live, excess = live[outside], excess[outside]
+            held[live] = ends = held[live] | (excess >= 0.3 * excess.max(axis=1, keepdims=True))
             # A knot that is held at one end of its gap has a hinge there, and no step.
             change = np.zeros((len(live), 2 * count, 2 * count))
-            change[:, knots, knots], change[:, count + knots, count + knots] = 1, ~held[live]
-            change[:, knots, count + knots] = -widths[live] * shares[live] * held[live]
-            own, pull = change @ gram[live] @ change.transpose(0, 2, 1), change @ pulls[live, :, None]
-            own[:, count + knots, count + knots] += held[live]
-            solved = np.linalg.solve(own, pull)
-            costs[live] = self.total - (solved * pull).sum(axis=(1, 2))
-            wanted = np.nan_to_num(-solved[:, count:, 0] / solved[:, :count, 0] / widths[live])
-            wishes = self.x[gaps] + wanted * widths if wishes is None else wishes
-            shares[live] = np.where(held[live], shares[live], np.clip(wanted, 0, 1))
-            excess = np.where(held[live], 0, np.abs(wanted - shares[live]))
-            held[live] |= (excess > 0) & (excess >= 0.3 * excess.max(axis=1, keepdims=True))
-            live = live[(excess > 0).any(axis=1)]
-        every = np.hstack([self.knots(gaps, shares), np.broadcast_to(self.locked, (len(gaps), len(self.locked)))])
-        crowded = (np.diff(np.sort(every), axis=1) < self.closest).sum(axis=1) > np.sum(
-            np.diff(np.sort(self.locked)) < self.closest
-        )
-        costs[crowded | ~(costs > -1e-6 * self.total)] = np.inf
-        return costs, shares, np.searchsorted(self.x, np.asarray(wishes)) - 1
+            change[:, knots, knots], change[:, count + knots, count + knots] = 1, ~ends
+            change[:, knots, count + knots] = -widths[live] * shares[live] * ends
+            own = change @ gram[live] @ change.transpose(0, 2, 1)
+            own[:, count + knots, count + knots] += ends
+            costs[live], wanted = self._solve(own, change @ pulls[live, :, None], widths[live])
+            shares[live] = np.where(ends, shares[live], np.clip(wanted, 0, 1))
+            excess = np.where(ends, 0, np.abs(wanted - shares[live]))
+        costs[self._crowded(gaps, shares) | ~(costs > -1e-6 * self.total)] = np.inf
+        return costs, shares, np.searchsorted(self.x, self.x[gaps] + wishes * widths) - 1
+
+    def _solve(self, gram: Floats, pulls: Floats, widths: Floats) -> tuple[Floats, Floats]:
+        """Each layout's cost, and how far through its gap each hinge and step put their knot."""
+        solved, count = np.linalg.solve(gram, pulls), widths.shape[1]
+        shares = -solved[:, count:, 0] / solved[:, :count, 0] / widths
+        return self.total - (solved * pulls).sum(axis=(1, 2)), np.where(np.isnan(shares), 0, shares)
+
+    def _crowded(self, gaps: Indices, shares: Floats) -> Mask:
+        every = self.knots(gaps, shares)
+        if len(self.locked):
+            every = np.sort(np.hstack([every, np.tile(self.locked, (len(gaps), 1))]))
+        return (np.diff(every) < self.closest).sum(axis=1) > self.crowded_locked
 
     def knots(self, gaps: Indices, shares: Floats) -> Floats:
-        return np.where(shares == 1, self.places[gaps + 1], self.places[gaps] + shares * np.diff(self.places)[gaps])
+        return np.where(shares == 1, self.places[gaps + 1], self.places[gaps] + shares * self.lengths[gaps])
 
     def gaps_of(self, knots: Floats) -> Indices:
         return np.searchsorted(self.places, knots) - 1
@@ -172,7 +180,7 @@ class BrokenLine:
         values, vectors = np.linalg.eigh(gram)
         whitener = vectors / np.sqrt(np.maximum(values, 1e-13 * values.max(initial=0)))
         shared, pulls = self._seen(new)
-        cross = (self._products(new.widened(-1), old) - shared @ self._seen(old)[0].T) @ whitener
+        cross = (self._products(new.as_rows(), old) - shared @ self._seen(old)[0].T) @ whitener
         pulls, shared = pulls - cross @ (old_pulls @ whitener), np.hstack([shared, cross])
         sizes = np.maximum(self.squares[gaps] - np.einsum("ij,ij->i", shared, shared), 0) + 1e-10 * self.squares[gaps]
         found = []
@@ -217,12 +225,26 @@ class BrokenLine:
         """Those that a walk could still bring level with the best."""
         return [line for line in lines if line.cost < best.cost * (1 + (1 + len(best.gaps)) / len(self.x))]
 
+    def _hopeful_gaps(self) -> Indices:
+        """For one knot: the gaps where a free hinge and step gain as much as the best knot on a row does."""
+        gaps = np.arange(self.first, self.last + 1)
+        if len(self.locked):
+            return gaps
+        hinges, steps = self.of_hinges[gaps, 1:-1], self.of_steps[gaps, 1:-1]
+        bend = self.squares[gaps] * (1 + 1e-10) - np.einsum("ij,ij->i", hinges, hinges)
+        overlap = self.moments[gaps] - np.einsum("ij,ij->i", hinges, steps)
+        rise = self.counts[gaps] - np.einsum("ij,ij->i", steps, steps) - overlap**2 / bend
+        pulls = self.of_hinges[gaps, -1]
+        on_row = pulls**2 / bend
+        within = on_row + (self.of_steps[gaps, -1] - overlap * pulls / bend) ** 2 / np.abs(rise)
+        return gaps[~(within < on_row.max() * (1 - 1e-6))]
+
     def solved(self, starts: list[Floats]) -> Floats | None:
         """The best knots that can be reached from any of the starts."""
         if self.last - self.first < 2 * len(starts[0]):
             return None
         if len(starts[0]) == 1:
-            (line,) = self.best(np.arange(self.first, self.last + 1)[:, None], 0)
+            (line,) = self.best(self._hopeful_gaps()[:, None], 0)
         else:
             lines = self.best(self.gaps_of(np.array(starts)), 3, 3)
             walks = map(self.walked, self.promising(lines[1:], lines[0]) + lines[:1])

@@ -7,13 +7,14 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, derivative, evaluate, names, spell, substitute
+from curvefit_gui.expression.features import angles
 from curvefit_gui.expression.tree import ZERO, Expression
 from curvefit_gui.fitting.search.objective import moving
 from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.fitting.search.proposals.draws import Draws
 from curvefit_gui.fitting.search.proposals.periodogram import strong_frequencies
 from curvefit_gui.fitting.search.proposals.swarm import Family, Swarm, assess, best_of, fly
-from curvefit_gui.fitting.search.separation import angles, separate
+from curvefit_gui.fitting.search.separation import separate
 from curvefit_gui.model import Equation
 
 SEARCH_ROWS = 160
@@ -94,8 +95,11 @@ class Explorer:
         ]
         """How fast each sine turns with an input, where that is for the search to find."""
 
-    def drawn(self, count: int, residuals: Floats, held: Mapping[str, float]) -> Floats:
-        """`residuals`, at the fine rows, say where to put features and which frequencies to try."""
+    def drawn(self, count: int, residuals: Floats, held: Mapping[str, float], amplitudes_first: bool = False) -> Floats:
+        """`residuals`, at the fine rows, say where to put features and which frequencies to try.
+
+        An amplitude that also appears further in can take its size from the readings, or from that inner place.
+        """
         background, parts = self.fine.background, self.parts
         rows = background.rows
         residuals = residuals - np.median(residuals)
@@ -103,6 +107,8 @@ class Explorer:
         for slope, name in self.rates:
             if not set(names(slope)) <= draws.values.keys():
                 draws.aim(slope, 2 * np.pi * self._frequencies(name, residuals, count))
+        for name in parts.amplitudes if amplitudes_first else ():
+            draws.place(Name(name), np.full((count, 1), np.ptp(rows.response)))
         for column in parts.columns:
             draws.place(column, np.ones((count, 1)))
         draws.place(parts.rest, np.abs(self.random.choice(rows.response, (count, 1))) + 1e-300)
@@ -114,14 +120,14 @@ class Explorer:
 
     def _frequencies(self, name: str, residuals: Floats, count: int) -> Floats:
         background = self.fine.background
-        x, axis = background.rows.points(Name(name)), background.axes(Name(name))
-        trend = background.rows.weigh(np.vander((x - x.mean()) / axis.span, 2).T).T
+        x, spacing = background.rows.points(Name(name)), background.spacings(Name(name))
+        trend = background.rows.weigh(np.vander((x - x.mean()) / spacing.span, 2).T).T
         level = residuals - trend @ np.linalg.lstsq(trend, residuals)[0]
-        peaks = np.r_[strong_frequencies(x, level, background.rows, axis, 5 + len(self.rates)), 1 / axis.span]
+        peaks = np.r_[strong_frequencies(x, level, background.rows, spacing, 5 + len(self.rates)), 1 / spacing.span]
         chosen = peaks[(len(peaks) * self.random.random((count, 1)) ** 2).astype(int)]
         # A sine that is squared or rectified repeats twice in each turn.
         chosen = np.where(self.random.random((count, 1)) < 0.2, chosen / 2, chosen)
-        slow = self.random.uniform(0.1, 2, (count, 1)) / axis.span
+        slow = self.random.uniform(0.1, 2, (count, 1)) / spacing.span
         return np.where(self.random.random((count, 1)) < 0.1, slow, chosen)
 
     def flown(self, batches: list[Floats], each: int) -> Swarm | None:
@@ -147,10 +153,13 @@ class Explorer:
         background, nonlinear = self.fine.background, self.parts.nonlinear
         if not nonlinear:
             return assess(self.fine, background, np.empty((1, 0)))
-        size, groups, idle = min(len(nonlinear), 5), self.parts.groups, 0
+        size, groups, idle = min(len(nonlinear), 5), self.parts.movable_alone, 0
         for _ in range(MOST_ROUNDS):
-            batches = [self.drawn(60 * size**2 if size < 3 else 150 * size, background.target, held)]
-            if best is not None and len(groups) > 1:
+            count = 60 * size**2 if size < 3 else 150 * size
+            batches = [self.drawn(count, background.target, held)]
+            if self.parts.amplitudes:
+                batches.append(self.drawn(count, background.target, held, amplitudes_first=True))
+            if best is not None:
                 for group in groups:
                     others = {name: best.values[0, at] for at, name in enumerate(nonlinear) if at not in group}
                     batches.append(self.drawn(50 * len(group), best.residuals[0], others | dict(held)))
@@ -169,7 +178,7 @@ class Explorer:
         points, residuals, count = self.fine.background.rows.points, best.residuals[0], len(self.parts.nonlinear)
         ordered = residuals[np.argsort(next(iter(points.columns.values()), residuals), kind="stable")]
         patterned = ordered[1:] @ ordered[:-1] > 2 / np.sqrt(len(ordered)) * best.costs[0]
-        return int(patterned) * (1 + (count > 2)) + (count > 2 or len(self.parts.groups) > 1 or bool(self.rates))
+        return int(patterned) * (1 + (count > 2)) + (count > 2 or bool(self.parts.movable_alone or self.rates))
 
 
 def start(asked: Equation, term: Equation, background: Background) -> Equation:

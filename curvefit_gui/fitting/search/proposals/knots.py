@@ -6,6 +6,8 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
+from curvefit_gui.fitting.hinges import hinges
+from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.fitting.search.proposals.corners import BrokenLine, is_broken_line
 from curvefit_gui.model import Spline
@@ -23,15 +25,9 @@ class Hinges:
 
     def __init__(self, term: Spline, background: Background, places: Floats) -> None:
         points = background.rows.points
-        x, (low, high) = points(term.argument), points.extent(term.argument)
-        self.places, gap = places, background.axes(term.argument).knot_room(term)[2]
-        along, at = (x - low) / (high - low), ((places - low) / (high - low))[:, None]
-        hinges = ramps = np.maximum(along - at, 0)
-        for _ in range(term.degree - 1):
-            hinges = hinges * ramps
-        if term.natural and term.degree > 2:
-            hinges = hinges - (1 - at) ** (term.degree - 2) * along**term.degree
-        factor = _shortened(np.vstack([background.project(hinges), background.target]), term.degree)
+        self.places, gap = places, background.spacings(term.argument).knot_room(term)[2]
+        columns = hinges(term, points(term.argument), places, points.extent(term.argument))
+        factor = _shortened(np.vstack([background.project(columns), background.target]), term.degree)
         self.columns = factor[:-1] / np.maximum(np.linalg.norm(factor[:-1], axis=1, keepdims=True), 1e-300)
         self.target = factor[-1]
         self.crowded = np.abs(places - places[:, None]) < 0.99 * gap
@@ -87,7 +83,7 @@ class Hinges:
 def _shortened(vectors: Floats, degree: int) -> Floats:
     """Vectors with the same inner products. Only straight hinges differ enough to go by way of their Gram matrix."""
     if degree > 1 or len(vectors) > vectors.shape[1]:
-        return np.transpose(np.linalg.qr(vectors.T, mode="r"))
+        return r_factor(vectors.T).T
     gram = vectors @ vectors.T
     return np.linalg.cholesky(gram + np.diag(1e-13 * len(gram) ** 0.5 * gram.diagonal() + 1e-300))
 
@@ -102,7 +98,7 @@ def _with_bare_spline(term: Spline, background: Background) -> Background:
 
 def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
     knots = np.sort(np.array(term.knots)[term.free_indices])
-    if len(background.axes(term.argument).distinct) <= term.size + 1:
+    if len(background.spacings(term.argument).distinct) <= term.size + 1:
         return []
     whole, thinned = _with_bare_spline(term, background), background.thinned(SEARCH_ROWS)
     coarse = whole if thinned is background else _with_bare_spline(term, thinned)
@@ -114,29 +110,29 @@ def rivals(asked: Spline, term: Spline, background: Background) -> list[Spline]:
 
 def _layouts(term: Spline, knots: Floats, background: Background) -> list[Floats]:
     """The best few from the present one, from knots added one by one, and from scattered starts."""
-    axis, count = background.axes(term.argument), len(knots)
-    low, high, _ = axis.knot_room(term)
+    spacing, count = background.spacings(term.argument), len(knots)
+    low, high, _ = spacing.knot_room(term)
     shares = np.linspace(0, 1, min(max(PLACES, 6 * count), 360))
-    by_rank = np.interp(shares * (len(axis.distinct) - 1), np.arange(len(axis.distinct)), axis.distinct)
+    by_rank = np.interp(shares * (len(spacing.distinct) - 1), np.arange(len(spacing.distinct)), spacing.distinct)
     # Half as many again go evenly across the range, where the rows are unevenly spread.
-    evenly = axis.distinct[0] + shares[::2] * axis.span
-    lonely = np.abs(evenly[:, None] - by_rank).min(axis=1) > axis.span / len(shares)
+    evenly = spacing.distinct[0] + shares[::2] * spacing.span
+    lonely = np.abs(evenly[:, None] - by_rank).min(axis=1) > spacing.span / len(shares)
     places = np.unique(np.clip(np.r_[by_rank, evenly[lonely], knots], low, high))
     if len(places) < 2 * count + 1:
         return []
-    hinges, random = Hinges(term, background, places), np.random.default_rng(0)
+    choices, random = Hinges(term, background, places), np.random.default_rng(0)
     greedy: list[int] = []
     for _ in range(count):
-        greedy = hinges.with_one_more(greedy)[0]
+        greedy = choices.with_one_more(greedy)[0]
     starts = [np.abs(places - knots[:, None]).argmin(axis=1).tolist(), greedy]
     # One or two knots are placed by trying every place or pair, so one start is enough.
     starts, restarts = (starts[:1], 0) if count <= 2 else (starts, min(RESTARTS, 2 * count - 2, 80 // count))
     starts += [sorted(random.choice(len(places), count, replace=False).tolist()) for _ in range(restarts)]
     seen: set[tuple[int, ...]] = set()
-    ends = sorted(hinges.exchanged(chosen, seen) for chosen in starts)
+    ends = sorted(choices.exchanged(chosen, seen) for chosen in starts)
     layouts: list[Floats] = []
     for cost, chosen in ends:
-        distinct = all(np.abs(places[chosen] - other).max() > 1.5 * axis.span / len(shares) for other in layouts)
+        distinct = all(np.abs(places[chosen] - other).max() > 1.5 * spacing.span / len(shares) for other in layouts)
         if distinct and cost < 1.1 * ends[0][0] + 10 * background.variance(ends[0][0]):
             layouts.append(places[chosen])
     return layouts

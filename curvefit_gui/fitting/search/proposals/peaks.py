@@ -19,7 +19,7 @@ class Peaks(Family):
 
     def __init__(self, term: Rbf, background: Background, slots: Sequence[int]) -> None:
         self.x, self.gaussian = background.rows.points(term.argument), term.shape == "gaussian"
-        low, high = background.axes(term.argument).peak_bounds(term.size)
+        low, high = background.spacings(term.argument).peak_bounds(term.size)
         given, chosen = np.r_[term.centers, term.widths], np.r_[slots, np.add(slots, term.size)].astype(int)
         self.low, self.high = (np.where(term.free_mask, bound, given)[chosen] for bound in (low, high))
         self.count = len(slots)
@@ -72,7 +72,7 @@ class Picker:
     def __init__(self, term: Rbf, background: Background) -> None:
         self.term, self.background = term, background.thinned(SEARCH_ROWS)
         self.x = self.background.rows.points(term.argument)
-        self.order, self.axis = np.argsort(self.x, kind="stable"), background.axes(term.argument)
+        self.order, self.spacing = np.argsort(self.x, kind="stable"), background.spacings(term.argument)
         self.every = tuple(range(term.size))
         self.places = np.array([term.centers, term.widths])
         self.effort = 3 if term.size <= 8 else 1
@@ -115,7 +115,7 @@ class Picker:
                 first = int(np.argmax(sign * means))
                 means[max(first - length, 0) : first + length] = 0
                 left, right = x[first], x[first + length - 1]
-                found.append(((left + right) / 2, max((right - left) / 2.5, self.axis.step)))
+                found.append(((left + right) / 2, max((right - left) / 2.5, self.spacing.step)))
         places = np.array(found)
         columns = self.background.project(self.family([0]).columns(places)[:, 0])
         taken = orthonormal(self.background.project(self.columns(layout, False))) if layout.slots else columns[:0]
@@ -176,7 +176,7 @@ class Picker:
     def near(self, layout: Layout, centres: Sequence[float]) -> Mask:
         """Which peaks are still where `centres` put them, and have neither shrunk to a row nor become a baseline."""
         found, widths = layout.places
-        sized = (widths > 0.6 * self.axis.step) & (widths < self.axis.span / 3)
+        sized = (widths > 0.6 * self.spacing.step) & (widths < self.spacing.span / 3)
         return sized & (np.abs(found - np.array(centres)) <= 2.5 * widths)
 
     def as_term(self, layout: Layout, centres: Sequence[float]) -> Rbf:
@@ -194,8 +194,8 @@ def start(asked: Rbf, term: Rbf, background: Background) -> Rbf:
         return picker.as_term(picker.completed(picker.flown([], []), ()), term.centers)
     # A click says where a peak is, but not how wide; and a start that is too wide slides off to a larger neighbour.
     seen = np.array([_width_at(picker, centre) for centre in term.centers])
-    widths = [picker.places[1], picker.places[1] / 3, np.where(seen == 0, picker.axis.span / 40, np.abs(seen))]
-    widths.append(np.full(term.size, picker.axis.span / 20))
+    widths = [picker.places[1], picker.places[1] / 3, np.where(seen == 0, picker.spacing.span / 40, np.abs(seen))]
+    widths.append(np.full(term.size, picker.spacing.span / 20))
     layouts = [picker.flown(picker.every, [np.array([term.centers, each])]) for each in widths]
 
     def faithfulness(layout: Layout) -> int:
@@ -211,7 +211,7 @@ def _width_at(picker: Picker, centre: float) -> float:
     A Mexican hat ignores the baseline, and answers most strongly to a Gaussian when it is √5 times as wide.
     """
     rows, target = picker.background.rows, picker.background.target
-    scales = np.geomspace(picker.axis.span / 2, max(picker.axis.step, picker.axis.span / len(rows)), 24)[::-1]
+    scales = np.geomspace(picker.spacing.span / 2, max(picker.spacing.step, picker.spacing.span / len(rows)), 24)[::-1]
     squares = ((picker.x - centre) / scales[:, None]) ** 2
     bells = rows.weigh(np.exp(np.maximum(-squares / 2, -200.0)))
     hats = (

@@ -97,3 +97,20 @@ def test_nist_minima_need_no_starts_in_other_units(shared_data):
         data = {column: table[column] * (1 if column == "y" else 1e-6) for column in table.names}
         fit = cf.fit(data, f"{case['response']} = {case['equation']}")
         assert fit.statistics["rss"] == pytest.approx(float(case["rss"]), rel=1e-6), name
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_peaks_that_share_a_width_are_all_found(seed):
+    x = np.linspace(-0.01, 0.01, 400)
+    y = sum(a * np.exp(-((x - m) ** 2) / (2 * 4e-4**2)) for a, m in [(1, -5e-3), (0.6, -3.8e-3), (0.3, 2e-3)])
+    summands = " + ".join(f"a{k}*exp(-(x - m{k})^2/(2*s^2))" for k in range(3))
+    fit = cf.fit({"x": x, "y": y + np.random.default_rng(400 + seed).normal(0, 0.007, 400)}, f"y = {summands}")
+    assert sorted(found(fit)[f"m{k}"] for k in range(3)) == pytest.approx([-5e-3, -3.8e-3, 2e-3], abs=3e-5)
+
+
+@pytest.mark.parametrize("height", [1e-4, 1.8, 1e9])
+def test_an_amplitude_that_also_sets_the_rate_is_found(height):
+    t = np.linspace(0, 5e4, 24)
+    y = height * (np.exp(-np.exp(3e-4 * (9000 - t) + 1)) + np.random.default_rng(0).normal(0, 0.003, 24))
+    fit = cf.fit({"t": t, "y": y}, "y = A*exp(-exp(mu*2.718/A*(lag - t) + 1))")
+    assert [found(fit)["A"], found(fit)["lag"]] == pytest.approx([height, 9000], rel=0.02)

@@ -46,3 +46,22 @@ def test_a_trend_is_not_passed_off_as_a_cycle():
 
 def test_a_cycle_is_preferred_to_a_trend_that_the_model_lacks():
     assert period(noisy(lambda x: 9 * x**2 + 0.3 * np.sin(2 * np.pi * x / 0.05), 0.05)) == pytest.approx(0.05, rel=0.01)
+
+
+@pytest.mark.parametrize("formula", ["y ~ fourier(x, free=True)", "y = a*sin(2*pi*x/P + phase) + c"])
+def test_one_reading_a_night_shows_a_cycle_of_hours(formula):
+    random = np.random.default_rng(1)
+    x = random.integers(0, 300, 150) + random.uniform(0, 0.25, 150)
+    truth = np.sin(2 * np.pi * x / 0.567)
+    fit = cf.fit({"x": x, "y": truth + 0.2 * random.normal(size=150)}, formula)
+    assert fit.predict({"x": x}) == pytest.approx(truth, abs=0.15)
+
+
+@pytest.mark.parametrize("jitter, noise", [(1e-4, 1e-3), (0.003, 0.3), (0.05, 1)])
+def test_a_jittered_clock_does_not_give_an_alias(jitter, noise):
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        x = np.arange(200) + jitter * random.normal(size=200)
+        assert period({"x": x, "y": np.sin(2 * np.pi * x / 7.3) + noise * random.normal(size=200)}) == pytest.approx(
+            7.3, rel=0.02
+        )

@@ -7,15 +7,8 @@ from scipy.special import ndtri
 from statsmodels.tsa.stattools import acf
 
 import curvefit_gui as cf
-from curvefit_gui.fitting.diagnostics.effects import standardised_coefficients
 from curvefit_gui.fitting.diagnostics.residuals import cooks_distances, diagnose
-from curvefit_gui.fitting.diagnostics.thumbnails import thumbnails
-
-
-def line(rows=80):
-    random = np.random.default_rng(2)
-    x, z = random.uniform(0, 10, (2, rows))
-    return {"x": x, "z": z, "y": 3 + 2 * x + random.normal(size=rows), "w": random.uniform(0.5, 4, rows)}
+from tests.fitting.diagnostics.simulated import line
 
 
 def test_cooks_distances_agree_with_r(shared_data):
@@ -72,32 +65,3 @@ def test_exact_fits_mark_nothing(y):
     found = diagnose(cf.fit({"x": np.arange(len(y)), "y": y}, "y ~ x"))
     assert found.influential_count == 0
     assert found.histogram.counts.sum() == len(y)
-
-
-def test_standardised_coefficients_are_those_of_standardised_columns():
-    data = line()
-    columns = np.column_stack([data["y"], data["x"], data["x"] ** 2, data["z"]])
-    scaled = (columns - columns.mean(axis=0)) / columns.std(axis=0)
-    peer = sm.OLS(scaled[:, 0], sm.add_constant(scaled[:, 1:])).fit()
-    found = standardised_coefficients(cf.fit(data, "y ~ poly(x, 2) + z", intervals="analytic"))
-    assert [row.basis for row in found] == ["x", "x^2", "z"]
-    np.testing.assert_allclose([row.value for row in found], peer.params[1:], rtol=1e-8)
-    np.testing.assert_allclose([(row.low, row.high) for row in found], peer.conf_int()[1:], rtol=1e-8)
-
-
-def test_one_weighted_input_far_from_zero_gives_its_correlation():
-    data = line()
-    covariance = np.cov(data["x"], data["y"], aweights=data["w"])
-    (found,) = standardised_coefficients(cf.fit(data | {"x": data["x"] + 1e8}, "y ~ x", weights="w"))
-    assert found.value == pytest.approx(covariance[0, 1] / np.sqrt(np.prod(np.diag(covariance))))
-
-
-def test_thumbnails_follow_the_included_rows():
-    data = line(20_000) | {"label": np.full(20_000, "a"), "empty": np.full(20_000, np.nan)}
-    found = thumbnails(cf.fit(data, "y ~ x", where="z < 5").table, "y")
-    kept = data["z"] < 5
-    assert [plot.name for plot in found] == ["x", "z", "w", "empty"]
-    assert found[0].correlation == pytest.approx(np.corrcoef(data["x"][kept], data["y"][kept])[0, 1])
-    assert found[1].x.max() == data["z"][kept].max()
-    assert [len(plot.x) > 0 for plot in found] == [True, True, True, False]
-    assert len(found[0].x) < 1300
