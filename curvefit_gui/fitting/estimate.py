@@ -21,7 +21,7 @@ from curvefit_gui.fitting.uncertainty import Percentiles, Symmetric, Uncertainty
 from curvefit_gui.lazy import lazy
 
 if TYPE_CHECKING:
-    from curvefit_gui.fitting.shapes.holding import Shape
+    from curvefit_gui.fitting.shapes.shape import Shape
 
 # With fewer rows to spare than this, the unpenalised fit says too little about the noise.
 SPARE_ROWS = 8

@@ -1,6 +1,7 @@
 """The coefficients that meet linear inequalities at the least cost to the fit."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -78,6 +79,7 @@ class _Solver:
         self.movable = sizes > 1e-14 * np.linalg.norm(moves)
         self.sizes = sizes[self.movable]
         self.normals = -whitened[self.movable] / self.sizes[:, None]
+        self._workspace: Any = None
         self.wanted: Floats | float = margin * tolerance
         if margin > 0 and len(self.sizes):
             # Beside a pinned point, even the smallest margin would bend the curve.
@@ -88,19 +90,29 @@ class _Solver:
 
     def nearest(self, start: Floats, origin: Floats) -> Floats | None:
         """`origin` is what the ridge pulls towards."""
-        import daqp
-
         if self._slack(start).min(initial=0) >= -self.tolerance:
             return start
         found = start - self.shrinking @ (start - origin)
         bounds = (self._slack(found)[self.movable] - self.wanted) / self.sizes
         if (unit := -bounds.min(initial=0)) > 0:
-            size = self.moves.shape[1]
             precision = max(self.tolerance / 2 / self.sizes.max() / unit, 1e-15)
-            step, _, outcome, _ = daqp.solve(
-                np.eye(size), np.zeros(size), self.normals, np.minimum(bounds / unit, 1e25), primal_tol=precision
-            )
+            step, outcome = self._solve(np.minimum(bounds / unit, 1e25), precision)
             if outcome != OPTIMAL:
                 return None
             found = found + self.moves @ step * unit
         return found if self._slack(found).min() >= -10 * self.tolerance else None
+
+    def _solve(self, bounds: Floats, precision: float) -> tuple[Floats, int]:
+        """Only the bounds change from one start to the next, so DAQP keeps its set-up and its last active rows."""
+        import daqp
+
+        if self._workspace is None:
+            self._workspace, size = daqp.Model(), self.moves.shape[1]
+            self._workspace.setup(np.eye(size), np.zeros(size), self.normals, bounds)
+        else:
+            self._workspace.update(bupper=bounds)
+        self._workspace.settings = {"primal_tol": precision}
+        step, _, outcome, _ = self._workspace.solve()
+        if outcome != OPTIMAL:
+            self._workspace = None
+        return step, outcome
