@@ -50,7 +50,7 @@ def _coefficients(title: str, rows: Sequence[Coefficient], level: float) -> str:
         [
             row.basis,
             rounded_to_error(row.value, row.std_error),
-            rounded(row.std_error, 2),
+            rounded_to_error(row.std_error, row.std_error),
             rounded_to_error(row.low, row.std_error),
             rounded_to_error(row.high, row.std_error),
             "held" if row.held else "includes 0" if row.includes_zero else "",

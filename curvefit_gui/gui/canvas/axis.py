@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtGui import QColor, QFontMetrics
 
-from curvefit_gui.gui.canvas.scale import Scale
+from curvefit_gui.gui.canvas.scale import Scale, Span
 from curvefit_gui.gui.theme import theme
 
 EPOCH = np.datetime64(0, "s")
@@ -73,15 +73,8 @@ class Axis(pg.DateAxisItem):
             decades = [each for each in range(floor(minVal), ceil(maxVal) + 1) if each % stride == 0]
             places = [decade + log10(multiple) for decade in decades for multiple in multiples]
             return [(0.0, [place for place in places if minVal <= place <= maxVal])]
-        rough = (scale.high - scale.low) / room
-        power = 10.0 ** floor(log10(rough))
-        step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= 0.75 * rough)
-        while floor(scale.high / step) - ceil(scale.low / step) < 1:
-            step /= 2.5 if f"{step:e}".startswith("5") else 2
-        while step * size < (scale.high - scale.low) * min(self.fontMetrics.height(), size):
-            step *= 2.5 if f"{step:e}".startswith("2") else 2
-        ticks = np.arange(ceil(scale.low / step), floor(scale.high / step) + 1) * step
-        return [(step, self._placed(ticks).tolist())]
+        step, ticks = _round_ticks(scale.span, room, self.fontMetrics.height() / max(size, 1))
+        return [(step, self._placed(np.array(ticks)).tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._epoch is not None and DAY <= spacing < 28 * DAY:
@@ -91,6 +84,28 @@ class Axis(pg.DateAxisItem):
             return list(super().tickStrings(values, scale, spacing))
         numbers = [10.0**value for value in values] if self._scale.log else values
         return [written_number(number, spacing or number) for number in numbers]
+
+
+def _round_ticks(span: Span, room: float, label_share: float) -> tuple[float, list[float]]:
+    """A step of 1, 2 or 5 and about `room` ticks, whose labels each take `label_share` of the axis."""
+    low, high = span
+
+    def ticks(step: float) -> list[float]:
+        return [count * step for count in range(ceil(low / step), floor(high / step) + 1)]
+
+    rough, least_gap = (high - low) / room, (high - low) * label_share
+    power = 10.0 ** floor(log10(rough))
+    step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= 0.75 * rough)
+    while len(ticks(step)) < 2:
+        step /= 2.5 if f"{step:e}".startswith("5") else 2
+    wider = step
+    while wider < least_gap:
+        wider *= 2.5 if f"{wider:e}".startswith("2") else 2
+    if len(ticks(wider)) >= 2:
+        return wider, ticks(wider)
+    # A lone 0 would give a low strip no scale.
+    first, *_, last = ticks(step)
+    return step, [first, last] if last - first >= least_gap else [max(last, first, key=abs)]
 
 
 def _period(start: float, end: float) -> str:

@@ -1,9 +1,11 @@
 """The arithmetic behind the picture."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from curvefit_gui.gui.canvas.axis import Axis
 from curvefit_gui.gui.canvas.cloud import KINDS, Series
 from curvefit_gui.gui.canvas.marks import SHADES, marks_in
 from curvefit_gui.gui.canvas.scale import Frame, Scale, roundest
@@ -34,3 +36,13 @@ def test_mixed_test_rows_do_not_hide_the_training_rows():
     cloud = Series("fitted", x[:80_000], y[:80_000]), Series("test", x[80_000:], y[80_000:])
     shades = marks_in(cloud, Frame(Scale(0, 1, False, 0, 100), Scale(0, 1, False, 100, 0)), 1.0).shades
     assert 0.15 < np.mean((shades - 1) // SHADES == KINDS.index("test")) < 0.25
+
+
+@pytest.mark.parametrize("height", [12, 25, 35, 45, 80])
+def test_a_low_strip_keeps_a_scale_without_overlapping_labels(qapp, height):
+    axis = Axis("left")
+    for reach in np.geomspace(1, 10, 25):
+        axis.show_scale(scale := Scale(-reach, reach, False, height, 0))
+        ((_, ticks),) = axis.tickValues(-reach, reach, height)
+        assert any(ticks)
+        assert np.all(-np.diff(scale.pixels(np.array(ticks))) >= axis.fontMetrics.height() - 1e-9)
