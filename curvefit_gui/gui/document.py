@@ -14,8 +14,9 @@ from curvefit_gui.data.read_options import ReadOptions
 from curvefit_gui.data.reading import read_file, read_text
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
-from curvefit_gui.fitting.fit import Fit, fit_model
+from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.gui.fitter import Fitter
 from curvefit_gui.gui.jobs import Jobs
 from curvefit_gui.model import Model, parse_formula
 from curvefit_gui.project import editing
@@ -76,16 +77,13 @@ class Document(QObject):
         self.jobs = Jobs(self)
         self.undo_stack = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.undo_stack.cleanChanged.connect(self.modified_changed)
-        self.jobs.cancelled.connect(self._job_cancelled)
+        self._fitter = Fitter(self.jobs)
+        self._fitter.prepared.connect(self._table_prepared)
+        self._fitter.changed.connect(self.fit_changed)
         self.may_discard: Callable[[], bool] = lambda: True
         """Asked before modified work is replaced."""
         self.work: Work | None = None
         self.view = View()
-        self.table: Table | None = None
-        """Prepared: with derived columns, corrections and `included`."""
-        self.fit: Fit | None = None
-        self.stale = False
-        self.error: Error | None = None
         self.project_path: Path | None = None
         self.overlays: dict[str, tuple[tuple[str, Fit], ...]] = {}
         """Named fits to draw beside the current one, by who supplied them: "models" or "batch"."""
@@ -93,7 +91,7 @@ class Document(QObject):
         self._pasted: str | None = None
         self._before_drag: Work | None = None
 
-    # What is open. All but `is_open` and `modified` need something to be.
+    # What is open. `workspace` and the properties after it need something to be.
 
     @property
     def is_open(self) -> bool:
@@ -106,6 +104,23 @@ class Document(QObject):
     @property
     def dragging(self) -> bool:
         return self._before_drag is not None
+
+    @property
+    def table(self) -> Table | None:
+        """Prepared: with derived columns, corrections and `included`."""
+        return self._fitter.table
+
+    @property
+    def fit(self) -> Fit | None:
+        return self._fitter.fit
+
+    @property
+    def stale(self) -> bool:
+        return self._fitter.stale
+
+    @property
+    def error(self) -> Error | None:
+        return self._fitter.error
 
     @property
     def workspace(self) -> Workspace:
@@ -168,16 +183,16 @@ class Document(QObject):
         """
         if ask and self.modified and not self.may_discard():
             return
-        agreed = self.work
+        agreed = self.work, self.batch
 
         def adopt(loaded: tuple[Workspace, Table]) -> None:
-            if self.work != agreed and self.modified and not self.may_discard():
+            if (self.work, self.batch) != agreed and self.modified and not self.may_discard():
                 return
-            self.project_path, self.fit, self.overlays = project_path, None, {}
+            self.project_path, self.overlays = project_path, {}
             self._pasted = source if isinstance(source, str) and unsaved else None
             self.batch = loaded[0].batch
             self.undo_stack.clear()
-            self._adopt(*loaded, unsaved)
+            self._adopt(*loaded, unsaved, keep_fit=False)
 
         self.jobs.start(
             "open", partial(_prepared, load), adopt, lambda error: self.open_failed.emit(error, source), "Opening"
@@ -201,24 +216,24 @@ class Document(QObject):
             if self.work != earlier.work:
                 self.reread(options)
                 return
-            (workspace, remark, whole), table = loaded
+            (workspace, remark, whole, same_rows), table = loaded
             if not whole and self.modified and not self.may_discard():
                 self.open_failed.emit(Error("Not read again, since that would give up unsaved work."), path or pasted)
                 return
             # Work that starts afresh must not be saved over the project that it came from.
             self.project_path = self.project_path if whole else None
             unsaved = self.modified or self.project_path is not None
-            if workspace.work != earlier.work:
+            # The history's exclusions and corrections are by row number.
+            if workspace.work != earlier.work or not same_rows:
                 self.undo_stack.clear()
-            self._adopt(workspace, table, unsaved)
+            self._adopt(workspace, table, unsaved, keep_fit=True)
             self.announced.emit(remark)
 
         self.jobs.start("open", load, adopt, lambda error: self.open_failed.emit(error, path or pasted), "Reading")
 
-    def _adopt(self, workspace: Workspace, table: Table, unsaved: bool) -> None:
-        self.jobs.cancel("prepare")
-        self.table, self.work, self.view, self._before_drag = table, workspace.work, workspace.view, None
-        self.stale, self.error = True, None
+    def _adopt(self, workspace: Workspace, table: Table, unsaved: bool, keep_fit: bool) -> None:
+        self._fitter.take(table, keep_fit)
+        self.work, self.view, self._before_drag = workspace.work, workspace.view, None
         if unsaved:
             self.undo_stack.resetClean()
         else:
@@ -247,8 +262,7 @@ class Document(QObject):
     # Editing. Consecutive edits with the same `merge` key, such as a slider's, make one undo step.
 
     def set_model(self, model: Model, label: str, merge: Hashable | None = None) -> None:
-        changed = editing.with_model(self.workspace, model)
-        self.set_work(changed.work, label, merge, changed.view.x)
+        self.set_work(editing.with_model(self.workspace, model).work, label, merge)
 
     def set_options(self, label: str, merge: Hashable | None = None, **changes: Any) -> None:
         self.set_named(replace(self.workspace.work.named, options=replace(self.options, **changes)), label, merge)
@@ -271,7 +285,7 @@ class Document(QObject):
             self._look_along(x)
             return
         edit = _Edit(self, self.workspace.work, work, label, merge)
-        edit.x_after = x or edit.x_after
+        edit.x_after = x or editing.axis_for(work, self.workspace)
         self.undo_stack.push(edit)
 
     def set_view(self, **changes: Any) -> None:
@@ -300,9 +314,8 @@ class Document(QObject):
             # A knot or centre was added, so held coefficients may no longer mean the same.
             after = editing.with_model(self.workspace, model).work
         self.work, self._before_drag = after, self._before_drag or work
-        self.jobs.cancel("fit")
         self.edited.emit()
-        self._set_state(stale=True)
+        self._fitter.pause()
 
     def end_drag(self, label: str = "Drag", keep: bool = True) -> None:
         before, after, self._before_drag = self._before_drag, self.work, None
@@ -323,56 +336,15 @@ class Document(QObject):
         self.edited.emit()
         self.refit()
 
-    # Fitting
-
     def refit(self) -> None:
-        table, preparation, model, options = self.table, self.preparation, self.model, self.options
-        assert table is not None
-        self.jobs.cancel("fit")
-        self.jobs.cancel("prepare")
-        if preparation != (table.preparation or Preparation()):
-            self._set_state(stale=True)
-            self.jobs.start(
-                "prepare", partial(prepare, table, preparation), self._table_ready, self._fail, "Preparing the data"
-            )
-        elif (
-            self.fit is not None and self.fit.table is table and (self.fit.asked, self.fit.options) == (model, options)
-        ):
-            self._set_state(stale=False)
-        else:
-            self._set_state(stale=True)
-            self.jobs.start("fit", partial(complete_fit, table, model, options), self._fit_ready, self._fail, "Fitting")
+        self._fitter.follow(self.workspace.work)
 
-    def _table_ready(self, table: Table) -> None:
-        self.table = table
+    def _table_prepared(self) -> None:
         self.table_changed.emit()
         if not self.dragging:
             self.refit()
-
-    def _fit_ready(self, fit: Fit) -> None:
-        self.fit, self.stale, self.error = fit, False, None
-        self.fit_changed.emit()
-
-    def _fail(self, error: Error) -> None:
-        self._set_state(stale=True, error=error)
-
-    def _job_cancelled(self, kind: str) -> None:
-        if kind in ("fit", "prepare"):
-            self._fail(Error("The fit was cancelled. Undo the last edit, change the model, or fit again."))
-
-    def _set_state(self, stale: bool, error: Error | None = None) -> None:
-        if (stale, error) != (self.stale, self.error):
-            self.stale, self.error = stale, error
-            self.fit_changed.emit()
 
 
 def _prepared(load: Callable[[], Workspace]) -> tuple[Workspace, Table]:
     workspace = load()
     return workspace, prepare(workspace.table, workspace.work.preparation)
-
-
-def complete_fit(table: Table, model: Model, options: FitOptions) -> Fit:
-    """A fit whose lazy results are all computed, so that reading them on the GUI thread costs nothing."""
-    fit = fit_model(table, model, options)
-    _ = fit.coefficients, fit.quantities, fit.statistics, fit.notices, fit.interval_method, fit.is_sound, fit.curve
-    return fit

@@ -25,9 +25,10 @@ class _Job(QThread):
         work: Callable[[], Any],
         done: Callable[[Any], None],
         failed: Callable[[Error], None],
+        apart: bool,
     ) -> None:
         super().__init__()
-        self.kind, self.work, self.done, self.failed = kind, work, done, failed
+        self.kind, self.work, self.done, self.failed, self.apart = kind, work, done, failed, apart
         self.label, self.activity, self.began = label, label, time.monotonic()
         self.fraction: float | None = None
         self.cancelled = False
@@ -88,15 +89,17 @@ class Jobs(QObject):
         done: Callable[[T], None],
         failed: Callable[[Error], None] | None = None,
         label: str = "",
+        apart: bool = False,
     ) -> None:
         """`work` runs on a worker and must not touch Qt; `done` or `failed` then runs on this thread.
 
-        Only a job with a `label` shows progress and can be cancelled by the user.
+        Only a job with a `label` shows progress and can be cancelled by the user. One that stands `apart`, such as a
+        save, is not cancelled along with another.
         """
         if self._closed:
             return
         self.cancel(kind)
-        self._waiting[kind] = _Job(kind, label, work, done, failed or self.failed.emit)
+        self._waiting[kind] = _Job(kind, label, work, done, failed or self.failed.emit, apart)
         self._launch(kind)
 
     def cancel(self, kind: str) -> None:
@@ -105,11 +108,12 @@ class Jobs(QObject):
             self._running[kind].cancelled = True
 
     def cancel_labelled(self) -> None:
-        """What the Cancel button does."""
-        for kind, job in (self._running | self._waiting).items():
-            if job.label and not job.cancelled:
-                self.cancel(kind)
-                self.cancelled.emit(kind)
+        """What the Cancel button does. The first job is the one whose progress shows."""
+        jobs = [job for job in (*self._running.values(), *self._waiting.values()) if job.label and not job.cancelled]
+        for job in jobs:
+            if job is jobs[0] or not (job.apart or jobs[0].apart):
+                self.cancel(job.kind)
+                self.cancelled.emit(job.kind)
 
     def shut_down(self) -> None:
         self._closed = True

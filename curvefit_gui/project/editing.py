@@ -63,6 +63,8 @@ class Carried(NamedTuple):
     remark: str
     whole: bool
     """Whether none of the earlier work was given up."""
+    same_rows: bool = False
+    """Whether the earlier rows are where they were."""
 
 
 def carry_over(table: Table, earlier: Workspace) -> Carried:
@@ -83,9 +85,8 @@ def carry_over(table: Table, earlier: Workspace) -> Carried:
         _continues(table.column(each.name), each) for each in old.columns if each.name in table
     ):
         grown = f"; {len(table) - len(old):,} are new" if len(table) > len(old) else ""
-        return Carried(
-            replace(earlier, table=with_origins(table, origins(old))), f"Read {len(table):,} rows{grown}.", True
-        )
+        workspace = replace(earlier, table=with_origins(table, origins(old)))
+        return Carried(workspace, f"Read {len(table):,} rows{grown}.", whole=True, same_rows=True)
     preparation = earlier.work.preparation
     kept = replace(preparation, excluded=b"", corrections=())
     same_reading = bool(table.source and old.source and table.source.asked == old.source.asked)
@@ -130,10 +131,14 @@ def with_model(workspace: Workspace, model: Model) -> Workspace:
         options = replace(options, hold=_holds_that_stand(options.hold, named.model, model))
     if options.through and (model.target, inputs) != (named.model.target, named.model.bind(head.names).inputs):
         options = replace(options, through=())
-    x = workspace.view.x if workspace.view.x in inputs or not inputs else inputs[0]
-    return Workspace(
-        workspace.table, workspace.work.with_named(NamedModel(named.name, model, options)), replace(workspace.view, x=x)
-    )
+    work = workspace.work.with_named(NamedModel(named.name, model, options))
+    return replace(workspace, work=work, view=replace(workspace.view, x=axis_for(work, workspace)))
+
+
+def axis_for(work: Work, shown: Workspace) -> str | None:
+    """The column on show, unless the current model of `work` has other inputs."""
+    inputs = work.named.model.bind([*shown.table.names, *(each.name for each in work.preparation.derived)]).inputs
+    return shown.view.x if shown.view.x in inputs or not inputs else inputs[0]
 
 
 def _holds_that_stand(

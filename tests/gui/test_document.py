@@ -41,6 +41,14 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(qtbot, document):
     settle(qtbot, document, timeout=5000)
 
 
+@pytest.mark.parametrize("order", [("fit", "save"), ("save", "fit")])
+def test_cancel_spares_a_save_unless_its_progress_is_the_one_shown(document, order):
+    for kind in order:
+        document.jobs.start(kind, endless, pytest.fail, label=kind, apart=kind == "save")
+    document.jobs.cancel_labelled()
+    assert [document.jobs.is_running(kind) for kind in order] == [False, True]
+
+
 def test_shutting_down_stops_a_running_job(document):
     document.jobs.start("kind", endless, pytest.fail)
     document.jobs.shut_down()
@@ -111,6 +119,17 @@ def test_exclusions_do_not_pass_to_other_rows_without_asking(qtbot, opened, tmp_
         opened.reread()
         settle(qtbot, opened)
         assert (opened.fit.formula, len(opened.fit.rows)) == (SPLINE, rows)
+
+
+def test_redo_cannot_put_exclusions_on_other_rows(qtbot, opened, tmp_path):
+    opened.set_preparation(exclude_rows(Preparation(), np.array([3])), "Exclude")
+    opened.undo_stack.undo()
+    write_csv(tmp_path / "data.csv", **wave(seed=1), z=np.zeros(200))
+    opened.reread()
+    settle(qtbot, opened)
+    opened.undo_stack.redo()
+    settle(qtbot, opened)
+    assert len(opened.fit.rows) == 200
 
 
 def test_a_renamed_column_is_followed_everywhere(qtbot, opened):

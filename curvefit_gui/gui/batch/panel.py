@@ -179,6 +179,7 @@ class BatchPanel(QWidget):
                 lambda _: document.announced.emit(f"Exported {path.name}."),
                 lambda error: self._say(str(error)),
                 "Exporting",
+                apart=True,
             )
 
     # Showing

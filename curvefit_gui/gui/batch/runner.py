@@ -53,7 +53,7 @@ class Runner(QObject):
             document.open_workspace(partial(_first_readable, order.paths), order.paths[0])
             return
         self._batch_at_start = document.batch
-        document.jobs.start(JOB, partial(_work, document.workspace, order), self._done, self._stop, "Batch")
+        document.jobs.start(JOB, partial(_work, document.workspace, order), self._done, self._stop, "Batch", apart=True)
         self.running, self.problem = order, None
         self.changed.emit()
 

@@ -10,7 +10,6 @@ from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.widgets.controls import Check, Choice
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit, Word
-from curvefit_gui.project import editing
 from curvefit_gui.project.workspace import Work
 
 TRANSFORMS = {
@@ -62,10 +61,10 @@ class NamedModels(Form):
         self.delete.setEnabled(len(work.models) > 1)
 
     def add_copy(self) -> None:
-        self._show(self._work.with_copy(), "Add a model")
+        self.document.set_work(self._work.with_copy(), "Add a model")
 
     def delete_current(self) -> None:
-        self._show(self._work.without_current(), "Delete a model")
+        self.document.set_work(self._work.without_current(), "Delete a model")
 
     def begin_renaming(self) -> None:
         self.name.begin()
@@ -87,11 +86,7 @@ class NamedModels(Form):
         self.document.set_named(replace(work.named, name=name), "Rename a model")
 
     def _switch(self, index: int) -> None:
-        self._show(replace(self._work, current=index), "Switch models")
-
-    def _show(self, work: Work, label: str) -> None:
-        view = editing.with_model(replace(self.document.workspace, work=work), work.named.model).view
-        self.document.set_work(work, label, x=view.x)
+        self.document.set_work(replace(self._work, current=index), "Switch models")
 
 
 class LeftSide(Form):

@@ -77,7 +77,8 @@ class Exporter(QObject):
         marks = " with semicolons" * (options.get("separator") == ";")
         done = partial(self._announce, f'Exported "{path.name}"{marks}.', provenance.warning(fit))
         # A kind of its own, so that one export does not cancel another.
-        document.jobs.start(f"export to {path}", work, done, partial(self._fail, chosen), f"Exporting {path.name}")
+        failed = partial(self._fail, chosen)
+        document.jobs.start(f"export to {path}", work, done, failed, f"Exporting {path.name}", apart=True)
 
     def _copy(self, style: str, fit: Fit) -> None:
         def write() -> tuple[str, str | None]:

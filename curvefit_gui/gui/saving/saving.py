@@ -92,7 +92,8 @@ class Saving(QObject):
             save(workspace, path)
             return _modified_at(path)
 
-        self._document.jobs.start(JOB, write, partial(self._written, path, workspace), self._failed, "Saving")
+        done = partial(self._written, path, workspace)
+        self._document.jobs.start(JOB, write, done, self._failed, "Saving", apart=True)
 
     def _written(self, path: Path, workspace: Workspace, modified_at: int | None) -> None:
         self._modified_at[path] = modified_at

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from curvefit_gui.gui import document
+from curvefit_gui.gui import fitter
 from curvefit_gui.model import parse_formula
 from tests.gui.designer.bench import CONTROL, Key, column
 
@@ -33,8 +33,8 @@ def test_the_formula_of_a_free_term_gives_the_curve_that_is_shown(bench, term):
 
 def test_refining_fits_once(bench, monkeypatch):
     bench.open("y ~ spline(x, knots=[2, 6], degree=1)", **KINKED)
-    fits, fit_model = [], document.fit_model
-    monkeypatch.setattr(document, "fit_model", lambda *given: fits.append(given) or fit_model(*given))
+    fits, fit_model = [], fitter.fit_model
+    monkeypatch.setattr(fitter, "fit_model", lambda *given: fits.append(given) or fit_model(*given))
     bench.click(bench.designer.refine_button)
     assert len(fits) == 1
 
