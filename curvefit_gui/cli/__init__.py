@@ -7,7 +7,7 @@ from importlib import import_module
 
 from curvefit_gui import progress
 from curvefit_gui.cli import console, process
-from curvefit_gui.cli.arguments import parser, with_flags
+from curvefit_gui.cli.arguments import parse, with_flags
 from curvefit_gui.errors import Error
 
 USER_ERROR, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -19,7 +19,7 @@ def main(words: Sequence[str] | None = None) -> int:
         process.set_up()
         console.tolerate_any_character()
     try:
-        arguments = parser().parse_args(words)
+        arguments = parse(words)
         if words is None:
             process.defer_numpy_tools()
         with console.Progress() as shown, progress.listening(None if arguments.quiet else shown.hear):

@@ -13,12 +13,15 @@ from curvefit_gui.errors import Error
 from curvefit_gui.export import ExportOptions
 from curvefit_gui.export.csv_table import write_columns
 from curvefit_gui.fitting.fit import fit_model
+from curvefit_gui.project.file_name import is_project
 
 
 def run(arguments: Namespace) -> Outcome:
     band = getattr(arguments, "band", "prediction" if arguments.inverse else "confidence")
     if arguments.inverse and band != "prediction":
         raise Error("band cannot be chosen for the inverse, whose interval is the prediction band's.", "band")
+    if is_project(arguments.file):
+        raise Error(f'"{arguments.file.name}" is a project. Name the project first, and then the data file to convert.')
     layout = ExportOptions(**outputs.export_options(arguments))
     workspace = settings.open_project(arguments.project, arguments)
     inputs = [arguments.project, arguments.file, *workspace.input_files]

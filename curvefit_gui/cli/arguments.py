@@ -2,7 +2,7 @@
 
 import re
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -51,6 +51,17 @@ class _Parser(ArgumentParser):
 class _FormatOfLastOutput(Action):
     def __call__(self, parser: ArgumentParser, namespace: Namespace, name: Any, flag: str | None = None) -> None:
         vars(namespace).setdefault("format", {})[max(len(namespace.output) - 1, 0)] = name
+
+
+def parse(words: Sequence[str] | None) -> Namespace:
+    main = parser()
+    arguments, rest = main.parse_known_args(words)
+    # argparse settles an optional FORMULA at the first flag, so one that follows a flag is left over.
+    if arguments.command == "fit" and arguments.formula is None and rest and not rest[0].startswith("-"):
+        arguments.formula = rest.pop(0)
+    if rest:
+        main.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
 
 
 def parser() -> ArgumentParser:

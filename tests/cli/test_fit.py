@@ -146,3 +146,8 @@ def test_a_projects_figure_shows_its_other_models(curvefit):
     save(replace(workspace, view=View("load")), "a.curvefit")
     assert curvefit("fit a.curvefit --model Spline -o a.svg").status == 0
     assert "Quadratic" in Path("a.svg").read_text(encoding="utf-8")
+
+
+def test_flags_may_come_before_the_formula(curvefit):
+    assert curvefit("fit s1.csv --level 0.9 'y ~ x'").out == curvefit("fit s1.csv 'y ~ x' --level 0.9").out != ""
+    assert "unrecognized arguments: more" in curvefit("fit s1.csv --level 0.9 'y ~ x' more").err
