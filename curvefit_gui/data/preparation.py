@@ -9,11 +9,9 @@ from curvefit_gui.arrays import Indices, Mask
 from curvefit_gui.data.corrections import correct
 from curvefit_gui.data.derivation import compute
 from curvefit_gui.data.table import Column, Table
-from curvefit_gui.data.wording import counted
+from curvefit_gui.data.wording import counted, moment_text
 from curvefit_gui.errors import Error
 from curvefit_gui.progress import report
-
-_FARTHEST_SECONDS = 1e11
 
 
 @dataclass(frozen=True)
@@ -154,9 +152,13 @@ def range_end_text(column: Column, end: float) -> str:
     """A number, or a date on a time column. Empty for an open end."""
     if not isfinite(end):
         return ""
-    if column.origin is None or abs(end) > _FARTHEST_SECONDS:
-        return f"{end + 0.0:.10g}"
-    return np.datetime_as_string(column.origin + np.timedelta64(round(end * 1e6), "us"), "s").replace("T", " ")
+    moment = column.moment(end)
+    return f"{end + 0.0:.10g}" if moment is None else moment_text(moment.astype("datetime64[s]"))
+
+
+def range_text(table: Table, span: FitRange) -> str:
+    low, high = (range_end_text(table.column(span.column), end) for end in sorted((span.low, span.high)))
+    return f"{span.column} from {low or 'the start'} to {high or 'the end'}"
 
 
 def _choose_rows(table: Table, preparation: Preparation) -> tuple[Mask | None, list[str]]:
@@ -167,14 +169,12 @@ def _choose_rows(table: Table, preparation: Preparation) -> tuple[Mask | None, l
         steps.append(((verdict > 0) | (verdict < 0), f"left out by the filter {preparation.where.strip()}"))
     if (span := preparation.fit_range) is not None:
         try:
-            column = table.column(span.column)
-            numbers = column.numbers
+            numbers = table.column(span.column).numbers
         except Error as error:
             raise Error(str(error), "fit_range") from None
         low, high = sorted((span.low, span.high))
         inside = (numbers >= low) & (numbers <= high)
-        ends = f"from {range_end_text(column, low) or 'the start'} to {range_end_text(column, high) or 'the end'}"
-        steps.append((inside, f"left out by the fit range, {span.column} {ends}"))
+        steps.append((inside, f"left out by the fit range, {range_text(table, span)}"))
     if preparation.excluded:
         steps.append((~excluded_mask(preparation, len(table)), "excluded by hand"))
     included, remaining, notices = None, len(table), []

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from curvefit_gui.data.preparation import Preparation
 
 Kind = Literal["number", "time", "text"]
+_FARTHEST_SECONDS = 1e11
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,12 @@ class Column:
         if self.origin is None:
             return np.full(len(self.values), np.nan)
         return (self.values - self.origin) / np.timedelta64(1, "s")
+
+    def moment(self, seconds: float) -> np.datetime64 | None:
+        """The reverse of `numbers`. None without an origin, or more than about 3,000 years from it."""
+        if self.origin is None or not abs(seconds) < _FARTHEST_SECONDS:
+            return None
+        return self.origin.astype("datetime64[us]") + np.timedelta64(round(seconds * 1e6), "us")
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,7 +53,7 @@ class SumSpeller(Speller):
         return "+", self.operand(summand, PRODUCT)
 
 
-class _ProgramSpeller(SumSpeller):
+class ProgramSpeller(SumSpeller):
     """Names become the given identifiers or cells, so nothing that a user typed reaches the code."""
 
     def __init__(self, identifiers: Mapping[str, str]) -> None:
@@ -88,7 +88,7 @@ class _ProgramSpeller(SumSpeller):
         raise NotImplementedError
 
 
-class PythonSpeller(_ProgramSpeller):
+class PythonSpeller(ProgramSpeller):
     RENAMED: ClassVar = {"asin": "arcsin", "acos": "arccos", "atan": "arctan", "min": "minimum", "max": "maximum"}
 
     def number(self, value: float) -> Spelled:
@@ -106,7 +106,7 @@ class PythonSpeller(_ProgramSpeller):
         return f"np.where({left} {comparison} {right}, 1.0, 0.0)"
 
 
-class CSpeller(_ProgramSpeller):
+class CSpeller(ProgramSpeller):
     RENAMED: ClassVar = {"abs": "fabs", "min": "fmin", "max": "fmax"}
 
     def __init__(self, identifiers: Mapping[str, str], precision: str) -> None:
@@ -131,7 +131,7 @@ class CSpeller(_ProgramSpeller):
         return f"({self.precision})({left} {comparison} {right})"
 
 
-class ExcelSpeller(_ProgramSpeller):
+class ExcelSpeller(ProgramSpeller):
     RENAMED: ClassVar = {"log": "LN", "log2": "LOG", "floor": "INT", "==": "=", "!=": "<>"}
     LONGEST = 8192
     """Characters in a formula."""

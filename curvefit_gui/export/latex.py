@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from curvefit_gui.data.wording import printable
 from curvefit_gui.export.languages import SumSpeller
 from curvefit_gui.expression import PI, Binary, Expression, Number, spell_number
 from curvefit_gui.expression.spelling import AND, ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, Spelled
@@ -53,7 +54,7 @@ class LatexSpeller(SumSpeller):
             return name
         if name in _GREEK or name in _GREEK.values():
             return f"\\{_GREEK.get(name, name)}"
-        escaped = "".join(_ESCAPES.get(each, each) if each.isprintable() else " " for each in name)
+        escaped = "".join(_ESCAPES.get(each, each) for each in printable(name))
         return rf"\text{{{escaped}}}"
 
     def unary(self, operator: str, operand: Expression) -> Spelled:

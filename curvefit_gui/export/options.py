@@ -28,7 +28,7 @@ class ExportOptions:
     precision: str = "double"
     """The C type to compute in."""
     max_error: float | None = None
-    """How far a lookup table may be from the curve, in the measured units. See `lookup.default_error`."""
+    """How far a lookup table may be from the curve, in the measured units. See `lookup.table.default_error`."""
     points: int = 500
     """How many rows the curve's CSV has."""
     band: str | None = None

@@ -6,6 +6,7 @@ from curvefit_gui import __version__
 from curvefit_gui.expression import spell_number
 from curvefit_gui.fitting.curve import Variable
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.units import with_unit
 from curvefit_gui.rounding import percent, rounded
 
 PROGRAM = f"CurveFit {__version__}"
@@ -30,7 +31,7 @@ def moment(origin: np.datetime64) -> str:
     return str(whole if whole == origin else origin)
 
 
-def with_unit(number: str, unit: str | None) -> str:
+def in_unit(number: str, unit: str | None) -> str:
     return f"{number} {unit}" if unit else number
 
 
@@ -39,11 +40,11 @@ def unit_of(variable: Variable) -> str | None:
 
 
 def label(variable: Variable) -> str:
-    return f"{variable.name} ({unit_of(variable)})" if unit_of(variable) else variable.name
+    return with_unit(variable.name, unit_of(variable))
 
 
 def valid_range(variable: Variable) -> str:
-    return with_unit(f"{spell_number(variable.low)} to {spell_number(variable.high)}", unit_of(variable))
+    return in_unit(f"{spell_number(variable.low)} to {spell_number(variable.high)}", unit_of(variable))
 
 
 def intervals(fit: Fit) -> str:
@@ -53,7 +54,7 @@ def intervals(fit: Fit) -> str:
 def tolerance_verdict(fit: Fit) -> str | None:
     if fit.options.tolerance is None:
         return None
-    limit = with_unit(f"±{fit.options.tolerance:g}", fit.curve.output.unit)
+    limit = in_unit(f"±{fit.options.tolerance:g}", fit.curve.output.unit)
     if outside := fit.statistics["outside_tolerance"]:
         return f"✗ Fail: {outside:,} of {len(fit.rows):,} fitted rows outside {limit}."
     return f"✓ Pass: every fitted row is within {limit}."
@@ -68,5 +69,5 @@ def facts(fit: Fit) -> list[tuple[str, str]]:
     derived = fit.table.preparation.derived if fit.table.preparation else ()
     found += [("Derived column", f"{each.name} = {each.expression}") for each in derived]
     found += [("Source", source.name), ("SHA-256", source.sha256)] if source else [("Source", "arrays in memory")]
-    error = with_unit(rounded(float(np.sqrt(np.mean(fit.residuals**2)))), curve.output.unit)
+    error = in_unit(rounded(float(np.sqrt(np.mean(fit.residuals**2)))), curve.output.unit)
     return [*found, ("Fitted to", f"{len(fit.rows):,} of {len(fit.table):,} rows, RMSE {error}"), ("Made by", PROGRAM)]

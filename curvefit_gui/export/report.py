@@ -2,19 +2,19 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Callable
 from dataclasses import fields, replace
 from datetime import datetime
 from typing import BinaryIO
 
 import numpy as np
 
+from curvefit_gui.data.preparation import range_text
 from curvefit_gui.data.wording import counted
 from curvefit_gui.export import provenance
-from curvefit_gui.export.figure import write_svg
+from curvefit_gui.export.figures.fit_plot import write_svg
+from curvefit_gui.export.figures.residuals import write_residual_figure
+from curvefit_gui.export.fitted_rows import LEFT_OUT, row_uses
 from curvefit_gui.export.options import ExportOptions
-from curvefit_gui.export.residual_figure import write_residual_figure
-from curvefit_gui.export.result_csvs import LEFT_OUT, row_uses
 from curvefit_gui.export.templates import render
 from curvefit_gui.expression import spell, spell_number
 from curvefit_gui.fitting.fit import Fit
@@ -28,12 +28,16 @@ LISTED = 200
 """Runs of rows, or corrected cells, that are listed one by one. The rest are counted."""
 
 
-def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
+def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | None:
     curve, table = fit.curve, fit.table
     view = options.view and replace(options.view, residuals=True, legend=True, x_range=None, y_range=None)
     drawn = replace(options, width=FIGURE_WIDTH, height=100, dpi=150, view=view)
     units = coefficient_units(fit)
     has_noise = fit.estimate.noise.kind != "none" and np.ptp(fit.residuals) > 0
+    figure, residuals = io.BytesIO(), io.BytesIO()
+    remark = write_svg(fit, figure, drawn)
+    if has_noise:
+        write_residual_figure(fit, residuals, FIGURE_WIDTH)
     file.write(
         render(
             "report.html",
@@ -50,25 +54,24 @@ def write_report(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
             units=units if any(units) else (),
             quantities=[replace(row, basis=quantity_label(fit, row)) for row in fit.quantities],
             statistics=_statistics(fit),
-            figure=_embedded(lambda image: write_svg(fit, image, drawn)),
-            residuals=_embedded(lambda image: write_residual_figure(fit, image, FIGURE_WIDTH)) if has_noise else None,
+            figure=_embedded(figure),
+            residuals=_embedded(residuals) if has_noise else None,
             exact=spell_number,
             rounded=rounded,
             rounded_to_error=rounded_to_error,
         )
     )
+    return remark
 
 
-def _embedded(write: Callable[[BinaryIO], None]) -> str:
-    image = io.BytesIO()
-    write(image)
+def _embedded(image: io.BytesIO) -> str:
     return "data:image/svg+xml;base64," + b64encode(image.getvalue()).decode()
 
 
 def _statistics(fit: Fit) -> list[tuple[str, str]]:
     def shown(key: str, value: float) -> str:
         text = f"{value:,}" if isinstance(value, int) else rounded(value, 8 if key.endswith("r_squared") else 5)
-        return provenance.with_unit(text, statistic_unit(fit, key))
+        return provenance.in_unit(text, statistic_unit(fit, key))
 
     return [(LABELS.get(key, key), shown(key, value)) for key, value in fit.statistics.items()]
 
@@ -98,7 +101,7 @@ def _data_facts(fit: Fit) -> list[tuple[str, str]]:
     if preparation.where:
         facts.append(("Row filter", preparation.where))
     if span := preparation.fit_range:
-        facts.append(("Fit range", f"{span.column}: {spell_number(span.low)} to {spell_number(span.high)}"))
+        facts.append(("Fit range", range_text(table, span)))
     if cells := preparation.corrections:
         listed = [f"{each.column} in row {each.row + 1} = {each.text or 'missing'}" for each in cells[:LISTED]]
         facts.append(("Corrected cells", _shortened(listed, len(cells), "cell")))

@@ -3,6 +3,8 @@ import re
 from html import unescape
 
 import curvefit_gui as cf
+from curvefit_gui.data.preparation import FitRange, Preparation, prepare
+from curvefit_gui.data.reading import read_text
 from tests.export.fits import DATA, X
 
 
@@ -30,3 +32,10 @@ def test_the_report_gives_the_verdict_on_a_tolerance(tmp_path):
 def test_a_fit_without_intervals_has_a_report(tmp_path):
     cf.fit({"x": [1, 2], "y": [3, 5]}, "y ~ x").export(tmp_path / "report.html")
     assert "no degrees of freedom" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_fit_range_on_a_time_column_is_given_as_dates(tmp_path):
+    table = read_text("t,y\n" + "".join(f"2024-05-01 10:0{row}:00,{row % 3}\n" for row in range(9)))
+    ranged = prepare(table, Preparation(fit_range=FitRange("t", 0, float("inf"))))
+    cf.fit(ranged, "y ~ t").export(tmp_path / "report.html")
+    assert "t from 2024-05-01 10:00:00 to the end" in (tmp_path / "report.html").read_text("utf-8")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from curvefit_gui.data.preparation import Correction
 from curvefit_gui.data.table import Column, Table
+from curvefit_gui.data.wording import moment_text
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import spell_number
 from curvefit_gui.gui.document import Document
@@ -34,7 +35,7 @@ def cell_text(column: Column, row: int, exact: bool = False) -> str:
     if np.isnan(value):
         return ""
     if column.kind == "time":
-        return np.datetime_as_string(value, "us").replace("T", " ").rstrip("0").rstrip(".")
+        return moment_text(value)
     return spell_number(value) if exact else f"{value:.15g}" if abs(value) > 1e6 else f"{value:.7g}"
 
 

@@ -9,13 +9,11 @@ from curvefit_gui.data.numerals import NUMBER
 from curvefit_gui.data.stamps import shape_of
 from curvefit_gui.data.table import Column, Table
 from curvefit_gui.data.typed_values import read_values
+from curvefit_gui.data.wording import moment_text
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Expression, names
 from curvefit_gui.gui.designer.inputs import SECONDS, time_unit
 from curvefit_gui.gui.widgets.controls import number_text, read_number
-
-FARTHEST_SECONDS = 1e11
-"""About 3,000 years. Anything further from the origin is shown as a number."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,11 @@ class Clock:
     def text(self, position: float, exact: bool = False) -> str:
         """To the minute after the first day, and finer before it."""
         seconds = position * self.unit_seconds
-        if self.column.origin is None or not abs(seconds) < FARTHEST_SECONDS:
+        if (moment := self.column.moment(seconds)) is None:
             return number_text(position)
         step = 1 if exact else 60_000_000 if abs(seconds) >= SECONDS["days"] else 1_000_000 if seconds > 600 else 1000
-        microseconds = int(self.column.origin.astype("datetime64[us]").astype(np.int64)) + round(seconds * 1e6)
-        text = str(np.datetime64((microseconds + step // 2) // step * step, "us"))
-        return text.replace("T", " ").rstrip("0").removesuffix(".").removesuffix(":00")
+        nearest = np.datetime64((int(moment.astype(np.int64)) + step // 2) // step * step, "us")
+        return moment_text(nearest).removesuffix(":00")
 
 
 def clock_of(argument: Expression, table: Table) -> Clock | None:

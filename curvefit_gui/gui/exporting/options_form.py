@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QLineEdit, QSpinBox, QWidget
 
+from curvefit_gui.data.numerals import with_point
 from curvefit_gui.errors import Error
 from curvefit_gui.export import ExportOptions, Format
 from curvefit_gui.export.options import RANGES
@@ -86,7 +87,7 @@ class OptionsForm(QWidget):
         values |= {name: field.text().strip() or None for name, field in self.labels.items()}
         if "max_error" in chosen.options and (text := self.max_error.text().strip()):
             try:
-                values["max_error"] = float(text.replace(",", "."))
+                values["max_error"] = float(with_point(text))
             except ValueError:
                 raise Error(f'The largest error must be a number such as 0.05, not "{text}".', "max_error") from None
         taken = {name: value for name, value in values.items() if name in chosen.options}

@@ -40,8 +40,8 @@ def preview(fit: Fit, chosen: Format, given: dict[str, Any], pixels: tuple[int, 
     """An image fits within `pixels`."""
     options = chosen.checked(given)
     if chosen.name in _DRAWN:
-        remark = "The report's main plot." if chosen.name == "report" else None
-        return Preview(image=_image(fit, options, pixels), remark=remark)
+        drawn = _figure(fit, options, pixels)
+        return replace(drawn, remark=drawn.remark or "The report's main plot.") if chosen.name == "report" else drawn
     if chosen.name == "workbook":
         return Preview(_shortened(_live_formulas(fit)), remark="The second row of the Curve sheet.")
     file, remark = _Beginning(), None
@@ -50,14 +50,14 @@ def preview(fit: Fit, chosen: Format, given: dict[str, Any], pixels: tuple[int, 
     return Preview(_shortened(file.getvalue()[: SHOWN_BYTES + 4].decode("utf-8-sig", "ignore")), remark=remark)
 
 
-def _image(fit: Fit, options: ExportOptions, pixels: tuple[int, int]) -> bytes:
+def _figure(fit: Fit, options: ExportOptions, pixels: tuple[int, int]) -> Preview:
     dpi, file = 25.4 * min(pixels[0] / options.width, pixels[1] / options.height), io.BytesIO()
-    find_format(Path("preview.png")).write(fit, file, replace(options, dpi=int(min(max(dpi, 50), 400))))
-    return file.getvalue()
+    remark = find_format(Path("preview.png")).write(fit, file, replace(options, dpi=int(min(max(dpi, 50), 400))))
+    return Preview(image=file.getvalue(), remark=remark)
 
 
 def _live_formulas(fit: Fit) -> str:
-    from curvefit_gui.export.live_formula import ROW, LiveSheet
+    from curvefit_gui.export.workbook.live_formula import ROW, LiveSheet
 
     return "\n\n".join(
         f"{column.heading}\n" + (f"={column.formula.replace(ROW, '2')}" if column.formula else "(an input to type)")

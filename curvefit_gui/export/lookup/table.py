@@ -8,7 +8,7 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.export.polyline import fewest_corners
+from curvefit_gui.export.lookup.polyline import fewest_corners
 from curvefit_gui.export.sampling import probes
 from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.fit import Fit

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
-from curvefit_gui.export.single_precision import float_error
+from curvefit_gui.export.code.single_precision import float_error
 from curvefit_gui.expression import FUNCTIONS
 from tests.export.fits import AWKWARD_NAMES, DATA, FORMULAS, X, compiled, fitted, input_values, named_fit
 

@@ -7,8 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
-from curvefit_gui.export import export, workbook
+from curvefit_gui.export import export
 from curvefit_gui.export.equation_text import equation_text
+from curvefit_gui.export.workbook import book as workbook_file
 from tests.export.fits import AWKWARD_NAMES, DATA, FORMULAS, X, fitted, input_values, unsound_fit
 
 LONG = "y ~ x + rbf(x, n=180, width=0.02)"
@@ -65,7 +66,7 @@ def test_the_stored_results_are_the_curve(tmp_path):
 
 
 def test_rows_past_the_limit_continue_on_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "SHEET_ROWS", 80)
+    monkeypatch.setattr(workbook_file, "SHEET_ROWS", 80)
     data = DATA | {"z": np.where(X > 5, np.nan, DATA["z"])}
     assert "3 Data sheets" in export(cf.fit(data, "y ~ days(t)"), tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx", read_only=True)

@@ -1,20 +1,20 @@
 """The curve as a C99 function that needs only math.h."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.export import provenance
-from curvefit_gui.export.languages import CSpeller, weighted
+from curvefit_gui.export.code.single_precision import float_error
+from curvefit_gui.export.code.source_text import comment_lines, curve_parts, identifiers
+from curvefit_gui.export.languages import CSpeller
 from curvefit_gui.export.options import ExportOptions
 from curvefit_gui.export.sampling import examples
-from curvefit_gui.export.single_precision import float_error
-from curvefit_gui.export.source_text import comment_lines, identifiers
 from curvefit_gui.export.templates import render
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.model.formula import FITTED
 from curvefit_gui.rounding import rounded
 
 
@@ -33,12 +33,12 @@ def float_remark(fit: Fit) -> str:
     share = (
         f", {rounded(100 * error / (output.high - output.low), 2)}% of the range" if output.high > output.low else ""
     )
-    return f"Using float adds an error of up to about {provenance.with_unit(rounded(error, 2), output.unit)}{share}."
+    return f"Using float adds an error of up to about {provenance.in_unit(rounded(error, 2), output.unit)}{share}."
 
 
 def write_c(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | None:
     curve, arguments = fit.curve, c_arguments(fit)
-    speller, final = CSpeller(arguments, options.precision), CSpeller({FITTED.name: "total"}, options.precision)
+    language = partial(CSpeller, precision=options.precision)
     points, results = examples(fit, 5)
     remarks = example_calls("predict", [points.columns[name] for name in arguments], results)
     if added := float_remark(fit) if options.precision == "float" else None:
@@ -48,13 +48,8 @@ def write_c(fit: Fit, file: BinaryIO, options: ExportOptions) -> str | None:
             "predict.c",
             comments=comment_lines(fit, arguments, *remarks),
             real=options.precision,
-            literal=lambda value: speller.number(value)[0],
-            arguments=list(arguments.values()),
-            constant=curve.constant,
-            pieces=[(speller(piece.argument), piece) for piece in curve.pieces],
-            summands=[speller.signed(weighted(*summand)) for summand in curve.summands],
-            measured=final(curve.measured),
-            called=speller.called | final.called,
+            literal=lambda value: language({}).number(value)[0],
+            **curve_parts(curve, arguments, language),
         )
     )
     return added

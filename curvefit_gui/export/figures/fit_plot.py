@@ -16,9 +16,20 @@ from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.export import provenance
-from curvefit_gui.export.drawing import ALARM, CURVE, FAINT, INK, TEST, Cloud, add_legend, label_axes, paper_figure
+from curvefit_gui.export.figures.drawing import (
+    ALARM,
+    CURVE,
+    FAINT,
+    INK,
+    TEST,
+    Cloud,
+    add_legend,
+    font_remark,
+    label_axes,
+    paper_figure,
+)
+from curvefit_gui.export.fitted_rows import LEFT_OUT, row_uses
 from curvefit_gui.export.options import ExportOptions
-from curvefit_gui.export.result_csvs import LEFT_OUT, row_uses
 from curvefit_gui.expression import names, parse
 from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.coefficients import term_label
@@ -39,12 +50,13 @@ DATED_SECONDS = 60
 """A time axis shorter than this counts seconds."""
 
 
-def _write(kind: str, fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
+def _write(kind: str, fit: Fit, file: BinaryIO, options: ExportOptions) -> str | None:
     progress.report("Drawing the figure")
     with paper_figure(options.width, options.height) as figure:
         FitPlot(fit, options, figure).draw()
         progress.report("Saving the figure")
         figure.savefig(file, format=kind, dpi=options.dpi)
+        return font_remark(figure)
 
 
 write_png, write_svg, write_pdf = (partial(_write, kind) for kind in ("png", "svg", "pdf"))

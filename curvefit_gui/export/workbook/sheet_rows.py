@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from curvefit_gui import progress
 from curvefit_gui.export.csv_table import chunk_rows
-from curvefit_gui.export.result_csvs import FittedRows
+from curvefit_gui.export.fitted_rows import FittedRows
 
 if TYPE_CHECKING:
     import polars as pl

@@ -12,9 +12,11 @@ from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
+from curvefit_gui.data.wording import printable
 
 INK, CURVE, TEST, FAINT, ALARM = "#30373f", "#d1401f", "#009e73", "#aeb4bc", "#b3261e"
 MILLIMETRES_PER_INCH = 25.4
@@ -24,7 +26,15 @@ MARKED_POINTS = 30_000
 """Of more points than this, the image shows the density."""
 DENSITY_CELLS_PER_INCH = 110
 _CHUNK = 262_144
-_EAST_ASIAN_FONTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Arial Unicode MS")
+_EAST_ASIAN_FONTS = (
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "Yu Gothic",
+    "Malgun Gothic",
+    "Arial Unicode MS",
+    "Droid Sans Fallback",
+)
+_NO_GLYPH = "□"
 _STYLE = {
     "font.size": 8.5,
     "axes.linewidth": 0.7,
@@ -57,19 +67,34 @@ def paper_figure(width: float, height: float) -> Iterator[Figure]:
         yield Figure(figsize=(width / MILLIMETRES_PER_INCH, height / MILLIMETRES_PER_INCH), layout="constrained")
 
 
-def printable(text: str, longest: int = 70) -> str:
-    shown = "".join(character if character.isprintable() else " " for character in text)
+def _drawable(text: str, longest: int = 70) -> str:
+    """matplotlib would warn about each character that no font has, every time it measured the text."""
+    shown = "".join(character if _has_glyph(character) else _NO_GLYPH for character in printable(text))
     return shown if len(shown) <= longest else shown[: longest - 1] + "…"
 
 
+def _has_glyph(character: str) -> bool:
+    paths = (font_manager.findfont(font_manager.FontProperties(family=name)) for name in _fonts())
+    return any(font_manager.get_font(path).get_char_index(ord(character)) for path in paths)
+
+
+def font_remark(figure: Figure) -> str | None:
+    if not any(_NO_GLYPH in text.get_text() for text in figure.findobj(Text)):
+        return None
+    return (
+        f"Some characters are drawn as {_NO_GLYPH}, because the figure's fonts lack them. Use other labels, "
+        f"or for Chinese, Japanese and Korean install the font {_EAST_ASIAN_FONTS[0]}."
+    )
+
+
 def label_axes(axes: Axes, x: str | None = None, y: str | None = None) -> None:
-    axes.set_xlabel(printable(x or ""), parse_math=False)
-    axes.set_ylabel(printable(y or ""), parse_math=False)
+    axes.set_xlabel(_drawable(x or ""), parse_math=False)
+    axes.set_ylabel(_drawable(y or ""), parse_math=False)
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Any, str]]) -> None:
     """Above the plot, where it can cover no data, in as many columns as fit."""
-    labels = [printable(label, 48) for _, label in entries]
+    labels = [_drawable(label, 48) for _, label in entries]
     for columns in range(min(len(labels), 5), 0, -1):
         legend = figure.legend(
             [handle for handle, _ in entries], ["-"] * len(labels), loc="outside upper center", ncols=columns

@@ -5,13 +5,13 @@ from typing import BinaryIO
 import numpy as np
 
 from curvefit_gui.export import provenance
-from curvefit_gui.export.c_code import c_arguments, example_calls
+from curvefit_gui.export.code.c import c_arguments, example_calls
+from curvefit_gui.export.code.source_text import comment_lines
 from curvefit_gui.export.csv_table import write_rows
 from curvefit_gui.export.languages import CSpeller
-from curvefit_gui.export.lookup import LookupTable, lookup_table
+from curvefit_gui.export.lookup.table import LookupTable, lookup_table
 from curvefit_gui.export.options import ExportOptions
 from curvefit_gui.export.sampling import round_steps
-from curvefit_gui.export.source_text import comment_lines
 from curvefit_gui.export.templates import render
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.rounding import rounded
@@ -19,7 +19,7 @@ from curvefit_gui.rounding import rounded
 
 def table_remark(fit: Fit, table: LookupTable) -> str:
     errors = table.error, table.allowed, float(np.abs(fit.residuals).max())
-    found, allowed, own = (provenance.with_unit(rounded(error, 3), fit.curve.output.unit) for error in errors)
+    found, allowed, own = (provenance.in_unit(rounded(error, 3), fit.curve.output.unit) for error in errors)
     remark = (
         f"{len(table.x):,} points, at most {found} from the curve ({allowed} allowed). "
         f"The curve itself is up to {own} from the fitted rows."
@@ -27,7 +27,7 @@ def table_remark(fit: Fit, table: LookupTable) -> str:
     if not (tolerance := fit.options.tolerance):
         return remark
     verdict = "stay within" if table.error + errors[2] <= tolerance else "can exceed"
-    return f"{remark} Together they {verdict} ±{provenance.with_unit(f'{tolerance:g}', fit.curve.output.unit)}."
+    return f"{remark} Together they {verdict} ±{provenance.in_unit(f'{tolerance:g}', fit.curve.output.unit)}."
 
 
 def write_lookup_csv(fit: Fit, file: BinaryIO, options: ExportOptions) -> str:

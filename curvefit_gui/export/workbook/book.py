@@ -10,10 +10,10 @@ import xlsxwriter
 from curvefit_gui.export import provenance
 from curvefit_gui.export.cells import Value
 from curvefit_gui.export.coefficient_csv import HEADER, coefficient_rows
-from curvefit_gui.export.live_formula import ROW, LiveSheet
+from curvefit_gui.export.fitted_rows import FittedRows
 from curvefit_gui.export.options import ExportOptions
-from curvefit_gui.export.result_csvs import FittedRows
-from curvefit_gui.export.sheet_rows import LONGEST_TEXT, copy_with_rows
+from curvefit_gui.export.workbook.live_formula import ROW, LiveSheet
+from curvefit_gui.export.workbook.sheet_rows import LONGEST_TEXT, copy_with_rows
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
 from curvefit_gui.fitting.units import quantity_label

@@ -7,8 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import curvefit_gui as cf
 from curvefit_gui.export import ExportOptions
-from curvefit_gui.export.drawing import paper_figure
-from curvefit_gui.export.figure import FitPlot
+from curvefit_gui.export.figures import drawing
+from curvefit_gui.export.figures.drawing import paper_figure
+from curvefit_gui.export.figures.fit_plot import FitPlot
 from curvefit_gui.project.view import View
 from tests.export.fits import DATA, X, fitted, named_fit
 
@@ -75,3 +76,14 @@ def test_many_points_make_a_small_file_that_keeps_an_outlier(tmp_path):
 def test_the_size_is_as_asked(tmp_path):
     fitted("y ~ x").export(tmp_path / "out.png", width=127, height=76.2, dpi=100)
     assert imread(tmp_path / "out.png").shape[:2] == (300, 500)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["figure.png", "figure.svg", "figure.pdf", "report.html"])
+def test_characters_that_no_font_has_are_mentioned_once(monkeypatch, tmp_path, name):
+    monkeypatch.setattr(drawing, "_fonts", lambda: ["DejaVu Sans"])
+    assert named_fit("温度").export(tmp_path / name).count("fonts lack them") == 1
+
+
+def test_characters_that_a_font_has_need_no_remark(tmp_path):
+    assert named_fit("Δθ сила").export(tmp_path / "figure.png") is None

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from curvefit_gui.export.drawing import CURVE, FAINT, INK, label_axes, paper_figure
+from curvefit_gui.export.figures.drawing import CURVE, FAINT, INK, label_axes, paper_figure
 from curvefit_gui.fitting.diagnostics.residuals import diagnose
 from curvefit_gui.fitting.fit import Fit
 

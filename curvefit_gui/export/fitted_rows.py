@@ -1,6 +1,5 @@
-"""The curve with its band, and the data's rows with their fitted values and residuals."""
+"""The data's rows with their fitted values and residuals."""
 
-from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -8,13 +7,11 @@ from numpy.typing import NDArray
 
 from curvefit_gui import progress
 from curvefit_gui.data.table import distinct_names
-from curvefit_gui.errors import Error
 from curvefit_gui.export import provenance
 from curvefit_gui.export.csv_table import chunks, write_chunks
 from curvefit_gui.export.options import ExportOptions
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.rows import Rows
-from curvefit_gui.fitting.trace import along
 from curvefit_gui.model.points import Points
 
 Columns = list[NDArray[Any]]
@@ -60,24 +57,3 @@ class FittedRows:
 def write_fitted_rows(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
     rows = FittedRows(fit)
     write_chunks(file, rows.header, map(rows.columns, chunks(len(fit.table), len(rows.header))), options)
-
-
-def write_curve(fit: Fit, file: BinaryIO, options: ExportOptions) -> None:
-    """Along the view's input, or the first; any others are held at their medians and listed too."""
-    inputs, view = fit.curve.inputs, options.view
-    if not inputs:
-        raise Error("This model is only a constant, so it has no curve. Export its coefficients.")
-    varied = next((each for each in inputs if view and each.name == view.x), inputs[0])
-    x, kind = np.linspace(varied.low, varied.high, int(options.points)), options.band_kind or "confidence"
-    context = {"band": f"{kind}, {provenance.intervals(fit)}"} | provenance.warning_column(fit)
-    header = distinct_names([*map(provenance.label, inputs), "fit", "low", "high", *context])
-
-    def parts() -> Iterator[Columns]:
-        for part in chunks(len(x), len(header)):
-            at = along(fit, varied.name, x[part])
-            undefined = np.full(at.size, np.nan)
-            band = (undefined, undefined) if fit.estimate.noise.kind == "none" else fit.band(at, kind)
-            texts = (np.full(at.size, text, object) for text in context.values())
-            yield [*(at.columns[each.name] for each in inputs), fit.predict(at), *band, *texts]
-
-    write_chunks(file, header, parts(), options)

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import curvefit_gui as cf
-from curvefit_gui.export.lookup import lookup_table
-from curvefit_gui.export.polyline import fewest_corners
+from curvefit_gui.export.lookup.polyline import fewest_corners
+from curvefit_gui.export.lookup.table import lookup_table
 from tests.export.fits import compiled, fitted, read_csv
 
 

@@ -1,0 +1,1 @@
+"""The curve as source code, in Python or C."""

@@ -1,0 +1,1 @@
+"""Tables from which linear interpolation gives the curve."""
