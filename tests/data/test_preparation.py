@@ -102,3 +102,14 @@ def test_a_filter_compares_text_and_dates(where, rows):
     days = np.datetime64("2024-01-01") + np.arange(3)
     table = as_table({"id": ["A7", "5\" or 'x'", "A7"], "t": days, "y": [1, 2, 3]})
     assert list(np.flatnonzero(prepare(table, Preparation(where=where)).included)) == rows
+
+
+@pytest.mark.parametrize("typed", ["1234,5", "1,234.5", "1.234,5", "1234.5"])
+def test_a_correction_takes_either_decimal_mark(typed):
+    assert prepare(TABLE, Preparation(corrections=(Correction("y", 0, typed),)))["y"][0] == 1234.5
+
+
+def test_a_correction_that_could_be_off_by_a_thousand_is_refused():
+    with pytest.raises(Error, match="two ways") as refusal:
+        prepare(TABLE, Preparation(corrections=(Correction("y", 0, "1,234"),)))
+    assert refusal.value.option == "corrections"

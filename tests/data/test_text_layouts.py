@@ -160,6 +160,13 @@ def test_a_short_file_of_valid_utf8_is_utf8(tmp_path, text):
     assert list(read_file(tmp_path / "short.csv")["y"]) == [-2, -3]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_without_words_is_decoded(tmp_path, encoding):
+    (tmp_path / "short.txt").write_text("0\t−30 µV\n1\t−88 µV\n", encoding=encoding)
+    column = read_file(tmp_path / "short.txt").columns[1]
+    assert (list(column.values), column.unit) == ([-30, -88], "µV")
+
+
 def test_an_axis_that_restarts_under_another_title_starts_another_table():
     table = read_text("[Detector A]\nt,y\n0,1\n1,2\n\n[Detector B]\nt,y\n0,5\n1,6\n2,7\n")
     assert list(table["y"]) == [5, 6, 7]
@@ -183,3 +190,17 @@ def test_a_restarted_or_continued_log_is_one_table(title, start):
 )
 def test_other_spellings_of_time(first, second, seconds):
     assert list(read_text(f"date,y\n{first},1\n{second},2\n").column("date").numbers) == [0, seconds]
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        ("Sample rate: 10,000 Hz\n\na\tb\n0.5\t1.5\n0.2\t1.1\n", 1e-4),
+        ("Sample rate: 10,000 Hz\n\na,b\n0.5,1.5\n0.2,1.1\n", 1e-4),
+        ("Sample rate: 10,000 Hz\n\na\tb\n0,5\t1,5\n0,2\t1,1\n", 0.1),
+        ("Interval: 1,500 s\n\na;b\n5;15\n2;11\n", 1.5),
+        ("Sample rate,100,100\n\na,b\n0.5,1.5\n0.2,1.1\n", 0.01),
+    ],
+)
+def test_a_comma_in_a_sample_rate_follows_the_table(text, step):
+    assert read_text(text)["time"][1] == pytest.approx(step)

@@ -109,13 +109,14 @@ class Finder:
             columns = named_by_labels(columns) or columns
         columns = without_pairs(columns)
         settings = above + [self._text.line(line) for line in lines_beside]
-        if times := time_column(settings, self._separator, columns, rows.count):
+        marks = [field.decimal for field in layout.fields if field.kind == "number"]
+        decimal = self._options.decimal or ("," if "," in marks else ".")
+        if times := time_column(settings, self._separator, decimal, columns, rows.count):
             # Unnamed columns keep their numbers from the file.
             columns = [times, *(replace(column, name=column.name or f"col{n}") for n, column in enumerate(columns, 1))]
-        marks = [field.decimal for field in layout.fields if field.kind == "number"]
         guesses = {
             "separator": None if self._labels else self._separator,
-            "decimal": self._options.decimal or ("," if "," in marks else "."),
+            "decimal": decimal,
             "first_row": (header_lines.start if header_lines else block.start) + 1,
         }
         return Draft(

@@ -79,6 +79,7 @@ def _aligned_rows(above: list[str], layout: Layout, in_use: list[bool]) -> list[
 
 
 def _cells(line: str, layout: Layout, in_use: list[bool]) -> list[str] | None:
+    """One cell per field, if the line could be a row of the header."""
     mark = COMMENT_MARK.match(line) if line[:1] != layout.separator or layout.separator == BLANKS else None
     bare = " " * mark.end() + line[mark.end() :] if mark else line
     if layout.separator != BLANKS:
@@ -97,6 +98,11 @@ def _cells(line: str, layout: Layout, in_use: list[bool]) -> list[str] | None:
             cells = spaced
         if (fitted := _delimited(cells, layout, in_use)) is not None or not mark:
             return fitted
+    return _spaced_cells(line, bare, layout)
+
+
+def _spaced_cells(line: str, bare: str, layout: Layout) -> list[str] | None:
+    """For a line that the separator does not part. `bare` has blanks in place of any comment mark."""
     # A stamp of several cells has one name or several, so a count of words could fit by accident.
     lined_up = layout.spans and "  " in bare.strip() and abs(len(bare.rstrip()) - layout.spans[-1][1]) < 3
     if lined_up and len(layout.fields) < layout.width and (placed := _by_position(bare, layout)) and all(placed[1:]):

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from curvefit_gui.data.draft import DraftColumn
+from curvefit_gui.data.numerals import EITHER_WAY
 from curvefit_gui.data.text.cells import kind_of, split
 
 _NUMBER = r"[-+]?(?:\d+[.,]\d+|\d+\.?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -31,17 +32,19 @@ _PREFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "m": 1e-3}
 _TIME_NAME = re.compile(r"t|(elapsed )?(time|zeit).*|x.value", re.IGNORECASE)
 
 
-def time_column(settings: list[str], separator: str, columns: Sequence[DraftColumn], rows: int) -> DraftColumn | None:
+def time_column(
+    settings: list[str], separator: str, decimal: str, columns: Sequence[DraftColumn], rows: int
+) -> DraftColumn | None:
     """None if no interval is declared, or if the table has its own axis."""
     lines = [line[:5000] for line in settings] + _stacked(settings[-3:], separator)
     found = next((found for line in reversed(lines) if (found := _STEP_SETTING.search(line))), None)
     if found is None:
         return None
-    step = _in_seconds(found, separator)
+    step = _in_seconds(found, separator, decimal)
     if not 0 < step < np.inf or any(_is_axis(column, step) for column in columns):
         return None
     start = next((start for line in reversed(lines) if (start := _START_SETTING.search(line))), None)
-    first = _in_seconds(start, separator) if start else 0.0
+    first = _in_seconds(start, separator, decimal) if start else 0.0
     # Rows that begin with their own position hold several samples each.
     if first and any(column.values is not None and column.values[0] == first for column in columns[:1]):
         return None
@@ -64,10 +67,17 @@ def _unit(found: re.Match[str]) -> str:
     return found["before"] or found["after"] or ""
 
 
-def _in_seconds(found: re.Match[str], separator: str) -> float:
+def _value(found: re.Match[str], separator: str, decimal: str) -> float:
+    """Its comma may group thousands, as in 10,000 Hz above a table with decimal points, or end a cell."""
+    text, own_cell = found["value"], found.string[: found.start("value")].rstrip().endswith(",")
+    if EITHER_WAY.fullmatch(text) and decimal == "." and separator != ";" and not own_cell:
+        return float(text.replace(",", ""))
+    return float(text.partition(",")[0] if separator == "," else text.replace(",", "."))
+
+
+def _in_seconds(found: re.Match[str], separator: str, decimal: str) -> float:
     """NaN if the setting is in a unit that is not one of time."""
-    text, unit = found["value"], _unit(found)
-    value = float(text.partition(",")[0] if separator == "," else text.replace(",", "."))
+    value, unit = _value(found, separator, decimal), _unit(found)
     if found.groupdict().get("rate"):
         rate = re.fullmatch(r"([kKMGm]?)(?i:hz|sa?/s|sps|samples(?:/s\w*)?)|", unit)
         return 1 / (value * _PREFIXES[rate[1] or ""]) if rate and value else np.nan
