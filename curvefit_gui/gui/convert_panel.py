@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QPlainTextEdit, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QPlainTextEdit, QSizePolicy
 
 from curvefit_gui import limits
 from curvefit_gui.gui.convert_rows import TOO_MANY, Answer, Mode, Question, answer
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
+from curvefit_gui.gui.results.tab import WorkingTab, button, pad
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
@@ -61,12 +61,9 @@ class ConvertPanel(WorkingTab):
         self.explanation = TextLabel(tone="muted")
         self.explanation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.copy = button("Copy", "Copy the selected rows, or all, with every digit.", self._copy)
-        inner = QVBoxLayout(self.content)
-        inner.setContentsMargins(0, 0, 0, 0)
-        inner.addWidget(self.table)
+        self.set_content(self.table)
         layout = QGridLayout(self)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
+        pad(layout)
         top = QHBoxLayout()
         top.addWidget(self.mode)
         top.addWidget(self.explanation, 1)

@@ -9,18 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from curvefit_gui.data.numerals import NUMBER, decimal_mark
 from curvefit_gui.data.preparation import prepare
 from curvefit_gui.errors import Error
-from curvefit_gui.expression.tokens import tokenise
 from curvefit_gui.fitting.choosing.suggest import Suggestion, smallest_model, suggest_knots
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.theme import icon
+from curvefit_gui.gui.widgets.controls import number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone, described, tooltip_text
 from curvefit_gui.model import Rbf, Spline
-from curvefit_gui.model.call import constant
 from curvefit_gui.project import editing
 from curvefit_gui.project.workspace import NamedModel, Work
 
@@ -107,7 +105,7 @@ class SuggestBox(QWidget):
         if not self._as_new_chosen:
             self.as_new.setChecked(_has_own_positions(document.work.named))
         tolerance, target = document.options.tolerance, document.model.target
-        self.tolerance.show_value("" if tolerance is None else f"{tolerance:.10g}")
+        self.tolerance.show_value(number_text(tolerance))
         unit = (document.table.column(target).unit if target in document.table else None) or ""
         self.unit.setText(self.fontMetrics().elidedText(unit, Qt.TextElideMode.ElideRight, UNIT_WIDTH))
 
@@ -124,10 +122,8 @@ class SuggestBox(QWidget):
         self.outcome.say(text, tone)
 
     def _set_tolerance(self, text: str) -> None:
-        if NUMBER.fullmatch(text) and decimal_mark([text]) == ",":
-            text = text.replace(",", ".")
         try:
-            tolerance = constant(tokenise(text), "The tolerance") if text else None
+            tolerance = read_number(text, "The tolerance") if text else None
             self.document.set_options("Change the tolerance", tolerance=tolerance)
         except Error as error:
             self._say(error)
@@ -175,7 +171,7 @@ class SuggestBox(QWidget):
                 name = work.named.name
             work = work.with_named(NamedModel(name, work.named.model, suggestion.options))
             changed = editing.with_model(replace(document.workspace, work=work), suggestion.model)
-            document.set_work(changed.work, label, x=changed.view.x)
+            document.set_work(changed.work, label)
         self._say(sentence, "text")
 
     def _cancelled(self, kind: str) -> None:

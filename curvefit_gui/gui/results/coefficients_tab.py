@@ -12,7 +12,7 @@ from curvefit_gui.fitting.units import coefficient_units, quantity_label
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.estimate_cells import coefficient_cells, quantity_grid
 from curvefit_gui.gui.results.hold_editor import HoldEditor, can_hold, set_hold
-from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
+from curvefit_gui.gui.results.tab import ResultTab, button, grey_out, pad
 from curvefit_gui.gui.widgets.labels import Message, described
 from curvefit_gui.gui.widgets.result_table import ResultTable
 from curvefit_gui.rounding import percent
@@ -68,8 +68,7 @@ class CoefficientsTab(ResultTab):
             buttons.addWidget(each)
         buttons.addStretch()
         buttons.addWidget(self.intervals)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
+        pad(layout)
         layout.addLayout(tables, 1)
         layout.addLayout(buttons)
 

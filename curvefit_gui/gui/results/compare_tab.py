@@ -16,12 +16,12 @@ from curvefit_gui.fitting.units import measured_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.model_fits import ModelFits
 from curvefit_gui.gui.results.statistics_tab import statistic_text
-from curvefit_gui.gui.results.tab import MARGIN, WorkingTab, button
+from curvefit_gui.gui.results.tab import WorkingTab, button, pad
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 from curvefit_gui.model import Rbf, Spline
-from curvefit_gui.project.workspace import NamedModel, Work
+from curvefit_gui.project.workspace import NamedModel
 
 COLUMNS = {
     "parameters": "Parameters",
@@ -65,17 +65,13 @@ class CompareTab(WorkingTab):
         self.overlay = described(QCheckBox("Overlay"), "Overlay the models", "Draw the other models on the canvas too.")
         self.overlay.clicked.connect(self._set_overlay)
         self.remark = TextLabel(tone="muted", wrap=True)
-        table, left, buttons, layout = QVBoxLayout(self.content), QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
-        table.setContentsMargins(0, 0, 0, 0)
-        table.addWidget(self.table)
-        left.addWidget(self.message)
-        left.addWidget(self.content, 1)
-        left.addWidget(self.remark)
+        left, buttons, layout = QVBoxLayout(), QVBoxLayout(), QHBoxLayout(self)
+        self.set_content(self.table)
+        self.stack(left, self.remark)
         for control in (self.keep_button, self.remove_button, self.overlay):
             buttons.addWidget(control)
         buttons.addStretch()
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
+        pad(layout)
         layout.addLayout(left, 1)
         layout.addLayout(buttons)
         fits.changed.connect(self.invalidate)
@@ -121,23 +117,17 @@ class CompareTab(WorkingTab):
             return
         names, name = [named.name for named in work.models], self.result.question.models[index.row()].name
         if name in names:
-            self._switch(replace(work, current=names.index(name)), f"Switch to {name}")
-
-    def _switch(self, work: Work, label: str) -> None:
-        document = self.document
-        assert document.table is not None
-        inputs = work.named.model.bind(document.table.names).inputs
-        document.set_work(work, label, x=inputs[0] if inputs and document.view.x not in inputs else None)
+            self.document.set_work(replace(work, current=names.index(name)), f"Switch to {name}")
 
     def _keep(self) -> None:
         work = self.document.workspace.work
         copied = work.with_copy()
-        self._switch(copied, "Keep a copy of the model")
+        self.document.set_work(copied, "Keep a copy of the model")
         self.document.announced.emit(f"Kept {work.named.name}. Your edits now go to {copied.named.name}.")
 
     def _remove(self) -> None:
         work = self.document.workspace.work
-        self._switch(work.without_current(), f"Remove {work.named.name}")
+        self.document.set_work(work.without_current(), f"Remove {work.named.name}")
 
     def _set_overlay(self, shown: bool) -> None:
         self.document.set_view(overlay_models=shown)
@@ -166,10 +156,8 @@ def _answer(question: Question) -> Answer:
     remark = f"Errors are in {unit}. " * bool(unit) + f"Validation {comparison.method}."
     if comparison.weighted:
         remark += " RMSE, validation and test errors are weighted as the fits are."
-    if (
-        len({(len(fit.rows), fit.options.test_fraction, fit.test_rows and fit.options.split) for fit in fits.values()})
-        > 1
-    ):
+    splits = {(len(fit.rows), fit.options.test_fraction, fit.test_rows and fit.options.split) for fit in fits.values()}
+    if len(splits) > 1:
         remark += " The models use different rows: only RMSE and validation, taken on shared rows, can be compared."
     if any(isinstance(term, Spline | Rbf) and not term.free for fit in fits.values() for term in fit.model.active):
         remark += " Knots and centres count as given, which flatters those tuned to these rows."

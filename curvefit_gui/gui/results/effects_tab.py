@@ -13,7 +13,7 @@ from curvefit_gui.fitting.diagnostics.effects import standardised_coefficients
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.estimate_cells import basis_cell, zero_mark
-from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
+from curvefit_gui.gui.results.tab import WorkingTab, pad
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel
 from curvefit_gui.gui.widgets.result_table import Cell, Index, ResultTable
@@ -68,14 +68,10 @@ class EffectsTab(WorkingTab):
         self.table.setItemDelegateForColumn(PLOT_COLUMN, self.intervals)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.summary = TextLabel(tone="muted", wrap=True)
-        table, layout = QVBoxLayout(self.content), QVBoxLayout(self)
-        table.setContentsMargins(0, 0, 0, 0)
-        table.addWidget(self.table)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
-        layout.addWidget(self.message)
-        layout.addWidget(self.content, 1)
-        layout.addWidget(self.summary)
+        layout = QVBoxLayout(self)
+        self.set_content(self.table)
+        pad(layout)
+        self.stack(layout, self.summary)
 
     def work(self, question: Fit) -> Callable[[], tuple[float, tuple[Coefficient, ...]]]:
         return partial(_effects, question)

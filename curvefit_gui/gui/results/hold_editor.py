@@ -1,18 +1,17 @@
 """The strip in which a coefficient is held at a typed value, or released."""
 
-from math import isfinite
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import evaluate, names, parse, spell_number
+from curvefit_gui.expression import spell_number
 from curvefit_gui.fitting.choosing.sweep import holds_by_key
 from curvefit_gui.fitting.coefficients import Coefficient
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.tab import button
+from curvefit_gui.gui.widgets.controls import read_number
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, described
 from curvefit_gui.rounding import rounded_to_error
 
@@ -76,14 +75,11 @@ class HoldEditor(QWidget):
 
     def _hold(self) -> None:
         try:
-            typed = parse(self.value.text())
-            value = float("nan") if names(typed) else float(evaluate(typed, {}))
-        except Error:
-            value = float("nan")
-        if isfinite(value):
-            self._apply(value)
+            value = read_number(self.value.text(), "The held value")
+        except Error as error:
+            self.message.say(error)
         else:
-            self.message.say("Type a number, such as 0, -2.5e-3 or 1/3.")
+            self._apply(value)
 
     def _release(self) -> None:
         self._apply(None)

@@ -22,7 +22,7 @@ from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.diagnostics.thumbnails import Thumbnail, thumbnails
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
+from curvefit_gui.gui.results.tab import WorkingTab, pad
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described, tooltip_text
 from curvefit_gui.gui.widgets.result_table import Index
@@ -98,14 +98,10 @@ class InputsTab(WorkingTab):
         self.grid.installEventFilter(self)
         self.grid.itemClicked.connect(self._look_along)
         self.summary = TextLabel(tone="muted", wrap=True)
-        grid, layout = QVBoxLayout(self.content), QVBoxLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.addWidget(self.grid)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
-        layout.addWidget(self.message)
-        layout.addWidget(self.content, 1)
-        layout.addWidget(self.summary)
+        layout = QVBoxLayout(self)
+        self.set_content(self.grid)
+        pad(layout)
+        self.stack(layout, self.summary)
         document.table_changed.connect(self.invalidate)
         document.view_changed.connect(self.invalidate)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
 
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.results.tab import MARGIN, ResultTab, grey_out
+from curvefit_gui.gui.results.tab import ResultTab, grey_out, pad
 from curvefit_gui.gui.widgets.labels import described
 
 
@@ -20,7 +20,7 @@ class NoticesTab(ResultTab):
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        pad(layout)
         layout.addWidget(self.text)
 
     def refresh(self) -> None:

@@ -15,7 +15,7 @@ from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.units import input_label, measured_unit, with_unit
 from curvefit_gui.gui.document import Document
 from curvefit_gui.gui.results.small_plot import SmallPlot
-from curvefit_gui.gui.results.tab import MARGIN, WorkingTab
+from curvefit_gui.gui.results.tab import WorkingTab, pad
 from curvefit_gui.gui.theme import theme
 from curvefit_gui.gui.widgets.labels import TextLabel, described, tooltip_text
 from curvefit_gui.rounding import rounded
@@ -53,8 +53,7 @@ class ResidualsTab(WorkingTab):
             self._grid.setColumnStretch(position % 3, 1)
         footer.addWidget(self.summary, 1)
         footer.addWidget(self.chooser)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
+        pad(layout)
         layout.addWidget(self.message)
         layout.addWidget(self.content, 1)
         layout.addLayout(footer)

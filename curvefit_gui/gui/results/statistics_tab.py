@@ -12,7 +12,7 @@ from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.statistics import LABELS
 from curvefit_gui.fitting.units import statistic_unit, with_unit
 from curvefit_gui.gui.document import Document
-from curvefit_gui.gui.results.tab import MARGIN, ResultTab, button, grey_out
+from curvefit_gui.gui.results.tab import ResultTab, button, grey_out, pad
 from curvefit_gui.gui.widgets.labels import Message, TextLabel, Tone
 from curvefit_gui.gui.widgets.result_table import Cell, ResultTable
 from curvefit_gui.rounding import rounded
@@ -59,8 +59,7 @@ class StatisticsTab(ResultTab):
         footer.addWidget(self.verdict, 2)
         footer.addWidget(self.method, 3)
         footer.addWidget(self.copy_button)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        layout.setSpacing(MARGIN)
+        pad(layout)
         layout.addLayout(self._row, 1)
         layout.addLayout(footer)
 

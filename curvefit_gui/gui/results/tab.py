@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QVBoxLayout, QWidget
 
 from curvefit_gui.errors import Error
 from curvefit_gui.gui.document import Document
@@ -94,6 +94,17 @@ class WorkingTab(ResultTab):
         self._fade_timer.timeout.connect(self.veil.cover)
         document.jobs.cancelled.connect(self._cancelled)
 
+    def set_content(self, widget: QWidget) -> None:
+        box = QVBoxLayout(self.content)
+        box.setContentsMargins(0, 0, 0, 0)
+        box.addWidget(widget)
+
+    def stack(self, layout: QVBoxLayout, summary: QWidget) -> None:
+        """The usual arrangement: any message, the content, and a line about it."""
+        layout.addWidget(self.message)
+        layout.addWidget(self.content, 1)
+        layout.addWidget(summary)
+
     def question(self) -> Hashable | None:
         """All that the result depends on; None while there is nothing to ask."""
         return self.document.current_fit
@@ -176,6 +187,11 @@ class Deferred(QWidget):
             self.content = self._build()
             self._box.addWidget(self.content)
             self.content.show()
+
+
+def pad(layout: QLayout) -> None:
+    layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+    layout.setSpacing(MARGIN)
 
 
 def grey_out(widget: QWidget, stale: bool) -> None:

@@ -50,7 +50,8 @@ def test_coefficients_are_marked_and_copied_in_full(qtbot, tabs, line):
     np.testing.assert_allclose(copied, np.polyfit(*line, 2)[::-1], rtol=1e-11)
 
 
-def test_a_double_click_holds_and_the_keyboard_releases(qtbot, document, tabs, line):
+@pytest.mark.parametrize("quarter", ["1/4", "0,25"])
+def test_a_double_click_holds_and_the_keyboard_releases(quarter, qtbot, document, tabs, line):
     tab = tabs.coefficients
     qtbot.mouseClick(tab.table.viewport(), LEFT, pos=middle(tab.table, 2))
     qtbot.mouseDClick(tab.table.viewport(), LEFT, pos=middle(tab.table, 2))
@@ -59,7 +60,7 @@ def test_a_double_click_holds_and_the_keyboard_releases(qtbot, document, tabs, l
     assert tab.editor.message.isVisible()
     assert not document.options.hold
     tab.editor.value.selectAll()
-    qtbot.keyClicks(QApplication.focusWidget(), "1/4")
+    qtbot.keyClicks(QApplication.focusWidget(), quarter)
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     assert not tab.editor.isVisible()
     settle(qtbot, document)
