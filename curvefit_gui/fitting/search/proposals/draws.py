@@ -6,32 +6,36 @@ on x. So the draws follow any change of units or of origin.
 """
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Mask
-from curvefit_gui.expression import Binary, Call, Expression, Name, Unary, evaluate, invert, names
+from curvefit_gui.expression import Binary, Call, Expression, Name, Unary, evaluate, invert, names, substitute
 from curvefit_gui.model.points import Points
 
 _PASSES_SIZE_ON = ("abs", "sqrt", "min", "max", "minutes", "hours", "days")
 _WANTED = Name("")
+_ROWS, _INTERESTING = 8, [0, 5, 6, 7]
 
 
 class Draws:
-    """Every value is (count, 1), one for each draw. A draw judges sizes at five rows of its own.
+    """Every value is (count, 1), one for each draw. A draw judges sizes at a few rows of its own.
 
-    The first is picked by `interest`, the next two at random, and the last two are the ends of the first input.
+    Two are at random, two are the ends of the first input, and the rest are picked by `interest`. Each place on an
+    input takes the next of those, so that two peaks or two edges do not start on one another.
     """
 
     def __init__(
         self, points: Points, interest: Floats, known: Mapping[str, float], count: int, random: np.random.Generator
     ) -> None:
         self.random, self.count, self.inputs = random, count, set(points.columns)
-        rows = random.integers(points.size, size=(count, 5))
+        rows = random.integers(points.size, size=(count, _ROWS))
         chances = np.cumsum(interest + 0.3 * interest.mean() + 1e-300)
-        rows[:, 0] = np.minimum(np.searchsorted(chances, random.random(count) * chances[-1]), points.size - 1)
+        picks = np.searchsorted(chances, random.random((count, len(_INTERESTING))) * chances[-1])
+        rows[:, _INTERESTING], self._places = np.minimum(picks, points.size - 1), cycle(_INTERESTING)
         for x in list(points.columns.values())[:1]:
-            rows[:, 3:] = x.argmin(), x.argmax()
+            rows[:, 3:5] = x.argmin(), x.argmax()
         self.values: dict[str, Floats | float] = {name: x[rows] for name, x in points.columns.items()} | dict(known)
 
     def _open(self, tree: Expression) -> list[str]:
@@ -41,7 +45,7 @@ class Draws:
         return not self.inputs.isdisjoint(names(tree))
 
     def _value(self, tree: Expression) -> Floats:
-        return np.broadcast_to(evaluate(tree, self.values), (self.count, 5))
+        return np.broadcast_to(evaluate(tree, self.values), (self.count, _ROWS))
 
     def _decades(self, low: float, high: float) -> Floats:
         return 10 ** self.random.uniform(low, high, (self.count, 1))
@@ -93,6 +97,11 @@ class Draws:
                 self.place(power, self._rate() if self._has_data(power) else self._decades(-0.4, 0.5), True)
                 root = size ** (1 / self._value(power)[:, :1])
                 self.place(base, np.where(np.isfinite(root) & (root > 0), root, 1.0), varying)
+            case Binary("-", left, right) if self._crosses_at_parameter(left, right):
+                (name,), (x,) = self._open(tree), self.inputs.intersection(names(tree))
+                self._place_sum(left, right, False, size, varying)
+                place = self._value(Name(x))[:, [next(self._places)]]
+                self.values[name] = np.where(self._chance(0.5), place, self.values[name])
             case Binary(_, left, right) | Call(_, (left, right)):
                 self._place_sum(left, right, isinstance(tree, Binary) and tree.operator == "+", size, varying)
             case Call(function, (argument,)) if function in _PASSES_SIZE_ON:
@@ -101,6 +110,16 @@ class Draws:
                 self.place(argument, self._decades(-1, 0.5))
             case Call(_, (argument,)):
                 self.place(argument, self._rate(), True)
+
+    def _crosses_at_parameter(self, left: Expression, right: Expression) -> bool:
+        """Whether the sides are equal where the one open parameter equals the input, as in x/f0 − 1 or x/f0 − f0/x."""
+        difference = left - right
+        unknown, inputs = self._open(difference), self.inputs.intersection(names(difference))
+        mixed = any(self._open(side) and self._has_data(side) for side in (left, right))
+        if not (mixed and len(unknown) == len(inputs) == 1):
+            return False
+        (x,) = inputs
+        return bool(np.all(np.abs(self._value(substitute(difference, {unknown[0]: Name(x)}))) < 1e-12))
 
     def _rate(self) -> Floats:
         """How much the argument of a function changes: mostly a few units, sometimes enough for a narrow feature."""
@@ -128,7 +147,7 @@ class Draws:
         low, high = values.min(axis=1, keepdims=True), values.max(axis=1, keepdims=True)
         beyond = (high - low) * self._decades(-2.5, 1)
         outside = np.where(self._chance(0.7), low - beyond, high + beyond)
-        inside = values[:, :1] + (high - low) * self.random.normal(0, 0.003, (self.count, 1))
+        inside = values[:, [next(self._places)]] + (high - low) * self.random.normal(0, 0.003, (self.count, 1))
         mirrored = -values[:, 1:2] * self._decades(-1, 1)
         zero_at = np.where(self._chance(0.35 if adds else 0.7), inside, np.where(self._chance(0.6), outside, mirrored))
         self.aim(second, -zero_at if adds else zero_at)

@@ -1,99 +1,49 @@
 """Proposing values for an equation's parameters: many draws, of which the best descend together."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
-from curvefit_gui.expression import Name, derivative, evaluate, names, spell, substitute
-from curvefit_gui.expression.features import angles
-from curvefit_gui.expression.tree import ZERO, Expression
+from curvefit_gui.expression import Name, derivative, names, spell
+from curvefit_gui.expression.features import angles, has_corners
 from curvefit_gui.fitting.search.objective import moving
 from curvefit_gui.fitting.search.proposals.background import Background
+from curvefit_gui.fitting.search.proposals.curves import Curves
 from curvefit_gui.fitting.search.proposals.draws import Draws
 from curvefit_gui.fitting.search.proposals.periodogram import strong_frequencies
-from curvefit_gui.fitting.search.proposals.swarm import Family, Swarm, assess, best_of, fly
-from curvefit_gui.fitting.search.separation import separate
+from curvefit_gui.fitting.search.proposals.swarm import Swarm, assess, best_of, fly
 from curvefit_gui.model import Equation
 
 SEARCH_ROWS = 160
 MOST_ROUNDS = 8
-
-
-class Curves(Family):
-    """θ is the parameters that do not enter linearly. Here the linear ones may have bounds."""
-
-    def __init__(self, term: Equation, background: Background) -> None:
-        self.term = term
-        free = {each.name: each for each in term.free_parameters}
-        self.parts = parts = separate(term.expression, tuple(free), tuple(free))
-        self.fixed = {each.name: float(each.value or 0) for each in term.parameters if each.fixed}
-        self.low, self.high = np.array([(free[name].low, free[name].high) for name in parts.nonlinear]).reshape(-1, 2).T
-        low, high = np.array([(free[name].low, free[name].high) for name in parts.linear]).reshape(-1, 2).T
-        self.coefficient_bounds = (low, high) if np.isfinite([low, high]).any() else None
-        self.least_reach = np.zeros(len(parts.nonlinear))
-        # Summands that never change go to the background, which copes with c + d*x where x is far from 0.
-        still = [
-            background.rows.points(substitute(column, self.fixed))
-            for column, unbounded in zip(parts.columns, np.isinf(low) & np.isinf(high), strict=True)
-            if unbounded and not set(names(column)) & set(parts.nonlinear)
-        ]
-        self.background = background.including(np.array(still)) if still else background
-
-    def _stack(self, trees: tuple[Expression, ...], values: Floats, coefficients: Floats | None = None) -> Floats:
-        known = {**self.background.rows.points.columns, **self.fixed}
-        known |= dict(zip(self.parts.nonlinear, values.T[..., None], strict=True))
-        if coefficients is not None:
-            known |= dict(zip(self.parts.linear, coefficients.T[..., None], strict=True))
-        stack = np.empty((len(values), len(trees), len(self.background.rows)))
-        for index, tree in enumerate(trees):
-            stack[:, index] = evaluate(tree, known)
-        return stack
-
-    def columns(self, values: Floats) -> Floats:
-        return self._stack(self.parts.columns, values)
-
-    def offset(self, values: Floats) -> Floats | None:
-        return None if self.parts.rest == ZERO else self._stack((self.parts.rest,), values)[:, 0]
-
-    def tangents(self, values: Floats, coefficients: Floats) -> Floats:
-        return self._stack(self.parts.slopes, values, coefficients)
-
-    def reach(self, values: Floats) -> Floats:
-        return np.maximum(3 * np.abs(values), self.least_reach)
-
-    def curve(self, swarm: Swarm, member: int) -> Floats:
-        return self._stack((self.term.expression,), swarm.values[[member]], swarm.coefficients[[member]])[0, 0]
-
-    def as_term(self, swarm: Swarm, member: int) -> Equation:
-        found = dict(
-            zip(
-                self.parts.nonlinear + self.parts.linear,
-                [*swarm.values[member], *swarm.coefficients[member]],
-                strict=True,
-            )
-        )
-        return self.term.with_free_values(
-            [min(max(found[each.name], each.low), each.high) for each in self.term.free_parameters]
-        )
+FIRST_STRETCHES = (1 / 64, 1 / 16, 1 / 4)
+"""The shares of the rows from which a fit is widened."""
 
 
 class Explorer:
     """Draws are judged on a few rows, and the best of them on all the background's."""
 
     def __init__(self, term: Equation, background: Background) -> None:
-        self.term, self.random = term, np.random.default_rng(0)
+        self.term, self.background, self.random = term, background, np.random.default_rng(0)
         self.fine = Curves(term, background)
         self.parts = self.fine.parts
         self.coarse = Curves(term, background.thinned(max(SEARCH_ROWS, 20 * term.size)))
-        slopes = [(derivative(angle, name), name) for angle in angles(term.expression) for name in term.inputs]
+        waves = angles(term.expression)
+        # A sine inside another's angle modulates it, and its own frequency is not in the spectrum.
+        inner = {each for angle in waves for each in angles(angle)}
+        slopes = [(derivative(angle, name), name) for angle in waves if angle not in inner for name in term.inputs]
         self.rates = [
             (slope, name)
             for slope, name in slopes
             if set(names(slope)) & set(self.parts.nonlinear) and not set(names(slope)) & set(term.inputs)
         ]
         """How fast each sine turns with an input, where that is for the search to find."""
+        self.changes_pitch = len(term.inputs) == 1 and any(
+            name in names(slope) and set(names(slope)) & set(self.parts.nonlinear) for slope, name in slopes
+        )
 
     def drawn(self, count: int, residuals: Floats, held: Mapping[str, float], amplitudes_first: bool = False) -> Floats:
         """`residuals`, at the fine rows, say where to put features and which frequencies to try.
@@ -149,11 +99,37 @@ class Explorer:
         return chosen[:count]
 
     def explored(self, held: Mapping[str, float], best: Swarm | None = None) -> Swarm | None:
+        best = self._by_rounds(held, best)
+        widened = [self._by_widening(held, share) for share in FIRST_STRETCHES if self.changes_pitch]
+        return min((each for each in (best, *widened) if each is not None), key=lambda s: s.costs[0], default=None)
+
+    def _by_widening(self, held: Mapping[str, float], share: float) -> Swarm | None:
+        """A chirp shows no one frequency, but its first stretch is easy, and leads on to a longer one."""
+        rows = self.background.rows
+        order = np.argsort(rows.points.columns[self.term.inputs[0]], kind="stable")
+
+        def stretch(count: int) -> Background:
+            return replace(self.background, rows=rows.take(order[:count]))
+
+        count = min(max(int(share * len(rows)), 5 * self.term.size), len(rows))
+        if (swarm := Explorer(self.term, stretch(count))._by_rounds(held)) is None:
+            return None
+        while count < len(rows):
+            count = min(count * 3 // 2, len(rows))
+            curves = Curves(self.term, stretch(count).thinned(4 * SEARCH_ROWS))
+            swarm = fly(curves, curves.background, swarm.values[self.distinct(swarm, 4)], 12)
+        swarm = fly(self.fine, self.fine.background, swarm.values[:1], 6)
+        return swarm if np.isfinite(swarm.costs[0]) else None
+
+    def _by_rounds(self, held: Mapping[str, float], best: Swarm | None = None) -> Swarm | None:
         """Rounds of fresh draws, and of redrawing one summand at a time, until they stop finding anything better."""
         background, nonlinear = self.fine.background, self.parts.nonlinear
         if not nonlinear:
             return assess(self.fine, background, np.empty((1, 0)))
         size, groups, idle = min(len(nonlinear), 5), self.parts.movable_alone, 0
+        if has_corners(self.term.expression, nonlinear):
+            # No slope leads a step to its place, so it has to be drawn there.
+            groups = groups + [[at] for at in range(len(nonlinear)) if [at] not in groups]
         for _ in range(MOST_ROUNDS):
             count = 60 * size**2 if size < 3 else 150 * size
             batches = [self.drawn(count, background.target, held)]
@@ -173,12 +149,15 @@ class Explorer:
                 break
         return best
 
+    def _patterned(self, best: Swarm) -> bool:
+        points, residuals = self.fine.background.rows.points, best.residuals[0]
+        ordered = residuals[np.argsort(next(iter(points.columns.values()), residuals), kind="stable")]
+        return bool(ordered[1:] @ ordered[:-1] > 2 / np.sqrt(len(ordered)) * best.costs[0])
+
     def _patience(self, best: Swarm) -> int:
         """Rounds without a gain to allow: more for more parameters, and while the residuals show a pattern."""
-        points, residuals, count = self.fine.background.rows.points, best.residuals[0], len(self.parts.nonlinear)
-        ordered = residuals[np.argsort(next(iter(points.columns.values()), residuals), kind="stable")]
-        patterned = ordered[1:] @ ordered[:-1] > 2 / np.sqrt(len(ordered)) * best.costs[0]
-        return int(patterned) * (1 + (count > 2)) + (count > 2 or bool(self.parts.movable_alone or self.rates))
+        many = len(self.parts.nonlinear) > 2
+        return self._patterned(best) * (1 + many) + (many or bool(self.parts.movable_alone or self.rates))
 
 
 def start(asked: Equation, term: Equation, background: Background) -> Equation:

@@ -114,3 +114,23 @@ def test_an_amplitude_that_also_sets_the_rate_is_found(height):
     y = height * (np.exp(-np.exp(3e-4 * (9000 - t) + 1)) + np.random.default_rng(0).normal(0, 0.003, 24))
     fit = cf.fit({"t": t, "y": y}, "y = A*exp(-exp(mu*2.718/A*(lag - t) + 1))")
     assert [found(fit)["A"], found(fit)["lag"]] == pytest.approx([height, 9000], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "formula, span, truth",
+    [
+        ("a*sin(w*x + b*sin(v*x))", (0, 1), lambda x: np.sin(200 * x + 1.5 * np.sin(17 * x))),
+        ("a*sin(w*(exp(x/T) - 1))", (0, 2.3), lambda x: np.sin(31 * (np.exp(x) - 1))),
+        ("a*sin(w*x + k*x^2 + phase)", (0, 0.02), lambda x: np.sin(6e3 * x + 5e5 * x**2 + 1)),
+        ("a/sqrt(1 + Q^2*(x/f0 - f0/x)^2)", (9.997e6, 1.0002e7), lambda x: 1 / np.hypot(1, 4e4 * (x / 1e7 - 1e7 / x))),
+        (
+            "a*(exp(-((x - m)/w)^2) + 0.5*exp(-((x - m - split)/w)^2))",
+            (586, 593),
+            lambda x: np.exp(-(((x - 589) / 0.12) ** 2)) + 0.5 * np.exp(-(((x - 589.6) / 0.12) ** 2)),
+        ),
+    ],
+)
+def test_sweeps_resonances_and_doublets_need_no_start(formula, span, truth):
+    x = np.linspace(*span, 1000)
+    fit = cf.fit({"x": x, "y": truth(x) + np.random.default_rng(0).normal(0, 0.01, len(x))}, f"y = {formula}")
+    assert fit.predict({"x": x}) == pytest.approx(truth(x), abs=0.01)
