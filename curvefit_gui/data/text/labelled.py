@@ -27,6 +27,7 @@ _PREFIX = rf"^[\s\[(]*({_STAMP}|[0-9]+(?:\.[0-9]+)?)(?:[\s\]),;:>-]|$)"
 _STAMP_PAIR = re.compile(rf"(?P<label>{_LABEL}){_ASSIGN}{_STAMP}")
 _LOOSE_NUMBER = re.compile(r"(?<![\w.])[0-9](?![A-Za-z]+[0-9])")
 _BARE_ROW = re.compile(r"\s*[-+.\deE]++(?:[\s,;]++[-+.\deE]++)+[\s,;]*")
+_CHUNK_LINES = 100_000
 
 
 class Key(NamedTuple):
@@ -118,15 +119,21 @@ def as_rows(text: Text, labels: Labels) -> Text:
 
     frame = pl.concat(in_order(extract, range(text.piece_count), "Reading labelled values"))
     frame = frame.with_columns(held=pl.any_horizontal(cell.is_not_null() for cell in cells))
-    starts = pl.col("held")
+    frame = frame.with_columns(starts=_record_starts(frame, cells) if labels.one_per_line else "held")
     if labels.one_per_line:
-        starts = pl.lit(_record_starts(frame, cells))
-        frame = frame.with_columns(cell.drop_nulls().first().over(starts.cum_sum()) for cell in cells)
+        frame = frame.with_columns(cell.drop_nulls().first().over(pl.col("starts").cum_sum()) for cell in cells)
     row = pl.concat_str(pl.col(*values).fill_null(""), separator="\t")
     other = pl.when(pl.col("written") & ~pl.col("held")).then(pl.lit("#")).otherwise(pl.lit(""))
-    rows = io.BytesIO()
-    frame.select(pl.when(starts).then(row).otherwise(other)).write_csv(rows, include_header=False, quote_style="never")
-    return Text(rows.getvalue())
+
+    def write(start: int) -> bytes:
+        rows, lines = (
+            io.BytesIO(),
+            frame.slice(start, _CHUNK_LINES).select(pl.when("starts").then(row).otherwise(other)),
+        )
+        lines.write_csv(rows, include_header=False, quote_style="never")
+        return rows.getvalue()
+
+    return Text(b"".join(in_order(write, range(0, len(frame), _CHUNK_LINES), "Reading labelled values")))
 
 
 def _value(line: pl.Expr, key: Key, keys: list[Key]) -> pl.Expr:
