@@ -20,7 +20,7 @@ if sys.platform == "linux" and not os.environ.get("DISPLAY"):
 
 @contextmanager
 def main_window() -> Iterator[tuple[MainWindow, Path]]:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["CURVEFIT_HOME"] = folder
         application = QApplication([])
         application.setStyle("Fusion")

@@ -100,7 +100,7 @@ class PythonSpeller(ProgramSpeller):
         return super().binary(operator, left, right)
 
     def function(self, name: str) -> str:
-        return "_erf" if name == "erf" else f"np.{self.RENAMED.get(name, name)}"
+        return f"_{name}" if name in ("erf", "erfc") else f"np.{self.RENAMED.get(name, name)}"
 
     def truth(self, comparison: str, left: str, right: str) -> str:
         return f"np.where({left} {comparison} {right}, 1.0, 0.0)"

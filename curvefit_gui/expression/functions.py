@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,9 @@ class Function:
         return 2 if self.slope is None else 1
 
 
-def _erf(u: Any) -> Any:
-    from scipy.special import erf
-
-    return erf(u)
+def _special(name: str) -> Callable[[Any], Any]:
+    """scipy is slow to import, so it loads only when one of its functions is called."""
+    return lambda u: getattr(import_module("scipy.special"), name)(u)
 
 
 FUNCTIONS = {
@@ -44,7 +44,8 @@ FUNCTIONS = {
     "sinh": Function(np.sinh, "hyperbolic sine", "cosh(u)", "log(u + sqrt(u^2 + 1))"),
     "cosh": Function(np.cosh, "hyperbolic cosine", "sinh(u)"),
     "tanh": Function(np.tanh, "hyperbolic tangent", "1 - tanh(u)^2", "log((1 + u)/(1 - u))/2"),
-    "erf": Function(_erf, "error function", "2/sqrt(pi)*exp(-u^2)"),
+    "erf": Function(_special("erf"), "error function", "2/sqrt(pi)*exp(-u^2)"),
+    "erfc": Function(_special("erfc"), "1 − erf, exact in the tail", "-2/sqrt(pi)*exp(-u^2)"),
     "min": Function(np.minimum, "the smaller of two values", None),
     "max": Function(np.maximum, "the larger of two values", None),
     "minutes": Function(lambda u: u / 60, "a time column in minutes", "1/60", "u*60"),

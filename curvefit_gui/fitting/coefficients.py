@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Expression, Number, spell
-from curvefit_gui.fitting.equalities import hold_key
 from curvefit_gui.fitting.estimate import Estimate
+from curvefit_gui.fitting.solving.equalities import hold_key
 from curvefit_gui.model import Equation, OneInputTerm, Term
 from curvefit_gui.model.points import Points, spread_rows
 from curvefit_gui.model.term import Basis, Spelling

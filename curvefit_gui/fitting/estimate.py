@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting import polish
-from curvefit_gui.fitting.bootstrap import resample_rows
-from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.equalities import equalities
-from curvefit_gui.fitting.factor import triangle
-from curvefit_gui.fitting.matrices import r_factor
-from curvefit_gui.fitting.noise import Noise, describe_noise
+from curvefit_gui.fitting.intervals.bootstrap import resample_rows
+from curvefit_gui.fitting.intervals.noise import Noise, describe_noise
+from curvefit_gui.fitting.intervals.uncertainty import Percentiles, Symmetric, Uncertainty
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.penalties import PenaltyKey, choose_strengths, penalties, stacked
-from curvefit_gui.fitting.robust import Reweighting, pseudo_residuals, reweight, uneven_grip
-from curvefit_gui.fitting.solver import Problem, Solution
-from curvefit_gui.fitting.uncertainty import Percentiles, Symmetric, Uncertainty
+from curvefit_gui.fitting.solving import polish
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.equalities import equalities
+from curvefit_gui.fitting.solving.factor import triangle
+from curvefit_gui.fitting.solving.matrices import r_factor
+from curvefit_gui.fitting.solving.penalties import PenaltyKey, choose_strengths, penalties, stacked
+from curvefit_gui.fitting.solving.robust import Reweighting, pseudo_residuals, reweight, uneven_grip
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 from curvefit_gui.lazy import lazy
 
 if TYPE_CHECKING:

@@ -13,15 +13,15 @@ from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, evaluate
 from curvefit_gui.fitting import notices
-from curvefit_gui.fitting.bands import Bands
 from curvefit_gui.fitting.coefficients import Coefficient, Spelled, quantity_entries, with_intervals
 from curvefit_gui.fitting.curve import Curve, Variable
-from curvefit_gui.fitting.design import Design, row_slices
-from curvefit_gui.fitting.equalities import fix_held_parameters, settle_holds
 from curvefit_gui.fitting.estimate import Estimate
 from curvefit_gui.fitting.inputs import as_points
+from curvefit_gui.fitting.intervals.bands import Bands
 from curvefit_gui.fitting.options import BAND_KINDS, FitOptions, choice, confidence_level
 from curvefit_gui.fitting.rows import Rows, Selection, select_rows
+from curvefit_gui.fitting.solving.design import Design, row_slices
+from curvefit_gui.fitting.solving.equalities import fix_held_parameters, settle_holds
 from curvefit_gui.fitting.statistics import statistics
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Fourier, Model

@@ -7,8 +7,8 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Name, spell, spell_name
 from curvefit_gui.fitting.coefficients import term_label
-from curvefit_gui.fitting.noise import is_rounding
-from curvefit_gui.fitting.trend import missed_trend
+from curvefit_gui.fitting.intervals.noise import is_rounding
+from curvefit_gui.fitting.intervals.trend import missed_trend
 from curvefit_gui.model import Equation, Spline
 from curvefit_gui.model.points import Points
 

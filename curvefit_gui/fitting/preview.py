@@ -7,15 +7,16 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name
-from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.equalities import equalities
 from curvefit_gui.fitting.fit import Fit, fit_model
-from curvefit_gui.fitting.matrices import gram_root, upper_triangle
-from curvefit_gui.fitting.penalties import penalties, stacked
-from curvefit_gui.fitting.solver import Problem, Solution
+from curvefit_gui.fitting.pooling import bin_edges, pool
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.equalities import equalities
+from curvefit_gui.fitting.solving.matrices import gram_root, upper_triangle
+from curvefit_gui.fitting.solving.penalties import penalties, stacked
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 from curvefit_gui.fitting.trace import Trace, TraceRequest, along, contributions, trace
 from curvefit_gui.model import Model, Polynomial, Rbf, Spline, Term
-from curvefit_gui.model.points import Points, locate
+from curvefit_gui.model.points import Points
 
 BINS = 700
 """Of each kind: equal counts, equal widths, and equal widths across the view."""
@@ -39,34 +40,19 @@ class Preview:
         if not np.isfinite(x.sum()):
             raise Error(f'"{name}" is missing at some of the fitted rows.')
         low, high, sample = float(x.min()), float(x.max()), np.sort(x[rows.sample])
-        cuts = [
-            sample[:: -(-len(sample) // BINS)],
-            np.linspace(low, high, BINS),
-            np.linspace(*(view or (low, high)), BINS),
-        ]
-        edges = np.unique(np.concatenate(cuts))
-        labels, count = locate(edges, x), len(edges) + 1
-        weights = np.ones(len(rows)) if rows.weights is None else rows.weights
-        weights = weights if estimate.reweighting is None else weights * estimate.reweighting.weights
-        totals = np.zeros((3, count))
-        for start in range(0, len(rows), 2**16):
-            part = slice(start, start + 2**16)
-            own, bins = weights[part], labels[part].astype(np.intp)
-            totals += [
-                np.bincount(bins, each, count) for each in (own, own * (x[part] - low), own * design.target[part])
-            ]
-        filled = totals[0] > 0
-        self._root_weights = np.sqrt(totals[0, filled])
-        self._points = Points({name: totals[1, filled] / totals[0, filled] + low}, int(filled.sum()))
+        weights = rows.weights
+        if estimate.reweighting is not None:
+            weights = estimate.reweighting.weights * (1.0 if weights is None else weights)
+        bins = pool(bin_edges(sample, BINS, (low, high), view or (low, high)), x, design.target, weights)
+        self._root_weights, self._points = np.sqrt(bins.weights), Points({name: bins.x}, len(bins.x))
         self._ends = Points({name: np.array([low, high, *sample[::64]])}, 2 + len(sample[::64]))
         kept = [(basis, own) for basis, own in design.parts() if not self._moves(basis.term)]
         self._kept = {_settled(basis.term): (basis, own) for basis, own in kept}
-        means = (
-            design.group_sums(labels, count, weights)[:, filled]
-            if any(basis.width for basis, _ in kept)
-            else np.zeros((design.width, self._points.size))
-        )
-        self._pooled = np.vstack([means, totals[2, filled]]) / self._root_weights
+        sums: Floats = np.zeros((design.width, len(bins.x)))
+        if any(basis.width for basis, _ in kept):
+            sums = design.group_sums(bins.labels, bins.count, np.ones(len(x)) if weights is None else weights)
+            sums = sums[:, bins.filled]
+        self._pooled = np.vstack([sums / self._root_weights, bins.y * self._root_weights])
         self._within = np.zeros((design.width + 1, 0))
         columns = [*(column for _, own in kept for column in range(own.start, own.stop)), design.width]
         if len(columns) > 1:

@@ -6,8 +6,8 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import derivative, evaluate
-from curvefit_gui.fitting.blocks import Blocks
-from curvefit_gui.fitting.design import row_slices
+from curvefit_gui.fitting.intervals.blocks import Blocks
+from curvefit_gui.fitting.solving.design import row_slices
 
 if TYPE_CHECKING:
     from curvefit_gui.fitting.fit import Fit

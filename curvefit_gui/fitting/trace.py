@@ -6,9 +6,9 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import Name, spell
-from curvefit_gui.fitting.design import Design, row_slices
 from curvefit_gui.fitting.fit import Fit
 from curvefit_gui.fitting.rows import Rows
+from curvefit_gui.fitting.solving.design import Design, row_slices
 from curvefit_gui.model.points import Points
 from curvefit_gui.model.polynomial import ChebyshevBasis
 from curvefit_gui.model.spline_basis import SplineBasis

@@ -12,7 +12,7 @@ from curvefit_gui.model import OneInputTerm
 
 TIME_UNITS = {"minutes": "min", "hours": "h", "days": "day"}
 _KEEP_UNIT = ("abs", "min", "max")
-_PURE_NUMBERS = ("sin", "cos", "tan", "tanh", "exp", "log", "log10", "log2", "sign", "erf")
+_PURE_NUMBERS = ("sin", "cos", "tan", "tanh", "exp", "log", "log10", "log2", "sign", "erf", "erfc")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Powers = dict[str, int]
 """Of each unit in a product. Empty for a pure number."""

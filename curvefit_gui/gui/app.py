@@ -1,6 +1,7 @@
 """The `curvefit-gui` command."""
 
 import argparse
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,6 +46,8 @@ def _run(path: Path | None, formula: str | None) -> int:
     sys.excepthook = UnexpectedErrors(window).report
     # Ctrl+C in the terminal closes the window the usual way, so unsaved work is asked about.
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    # What exists by now lives as long as the process, so the collector need not search it again.
+    window.assembled.connect(lambda: gc.freeze())
     window.assembled.connect(lambda: window.start_with(path, formula))
     window.show()
     return application.exec()

@@ -160,4 +160,5 @@ class Jobs(QObject):
         self._showing = bool(slow)
         due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
         if due[0]:
-            gc.collect(2 if due[2] else 1 if due[1] else 0)
+            # A full collection takes a few frames, so it waits until no work is under way.
+            gc.collect(2 if due[2] and not self.busy else 1 if due[1] else 0)

@@ -129,7 +129,7 @@ class RbfBasis(Basis):
         if self.gaussian:
             out *= -0.5 / self.widths**2
             # Far tails would give subnormal numbers, on which the processor is many times slower.
-            np.exp(np.maximum(out, -300.0, out=out), out=out)
+            np.exp(out.clip(-300.0, 0.0, out=out), out=out)
         else:
             out += self.widths**2
             np.divide(self.widths**2, out, out=out)

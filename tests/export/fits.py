@@ -23,7 +23,7 @@ DATA = {
 }
 EVERY_FUNCTION = (
     "y ~ log10(x) + log2(x)*z + sqrt(x) + abs(z) + sign(z) + floor(x - 5) + tan(z) + asin(z) + acos(z)*x + atan(x)"
-    " + sinh(z)*x^2 + cosh(z) + tanh(x) + erf(z) + min(x, 4) + max(z, 0)*x + cos(pi*x)"
+    " + sinh(z)*x^2 + cosh(z) + tanh(x) + erf(z) + erfc(x/3) + min(x, 4) + max(z, 0)*x + cos(pi*x)"
 )
 FORMULAS = [
     "y ~ 1",

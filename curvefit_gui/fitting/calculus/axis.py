@@ -11,7 +11,7 @@ from curvefit_gui.expression import Expression, Name, derivative, names, spell_n
 from curvefit_gui.expression.features import angles, raised, switches
 from curvefit_gui.fitting.calculus.bases import by_argument, landmarks, through_cycles
 from curvefit_gui.fitting.calculus.brackets import close_brackets
-from curvefit_gui.fitting.design import Design
+from curvefit_gui.fitting.solving.design import Design
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model.equation import EquationBasis
 from curvefit_gui.model.points import Points

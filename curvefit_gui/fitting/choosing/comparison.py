@@ -13,10 +13,10 @@ import numpy as np
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.errors import Error
 from curvefit_gui.fitting.choosing.held_out import held_out_errors
-from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.memory import Memory
+from curvefit_gui.fitting.intervals.memory import Memory
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
+from curvefit_gui.fitting.solving.design import row_slices
 
 ROUNDING = 1e-13
 MAX_ROUNDS = 3

@@ -6,10 +6,10 @@ from math import nan
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.fitting.blocks import Blocks
-from curvefit_gui.fitting.design import Chunk
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.intervals.blocks import Blocks
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
+from curvefit_gui.fitting.solving.design import Chunk
 
 UNDECIDED = 1e-10
 """Where the other rows hold less than this share of what decides a direction, the held-out error is undefined."""

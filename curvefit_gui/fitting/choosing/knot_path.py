@@ -9,12 +9,12 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices, Mask
-from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.hinges import hinges
-from curvefit_gui.fitting.matrices import r_factor, upper_triangle
+from curvefit_gui.fitting.pooling import bin_edges, pool
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.matrices import r_factor, upper_triangle
 from curvefit_gui.model import Spline
-from curvefit_gui.model.points import locate
 
 CANDIDATES = 160
 FOLDS = 10
@@ -178,25 +178,9 @@ def _pooled(
     design: Design, u: Floats, distinct: Floats, folds: Indices, weights: Floats
 ) -> tuple[Floats, Floats, Floats, Indices, Floats]:
     """(columns, argument, target, fold, weight): weighted means over narrow bins within each fold."""
-    even = np.linspace(distinct[0], distinct[-1], BINS)
-    edges = np.unique(np.concatenate([distinct[:: -(-len(distinct) // BINS)], even]))
-    count = (len(edges) + 1) * FOLDS
-    labels, totals = np.empty(len(u), np.int32), np.zeros((3, count))
-    for start in range(0, len(u), 2**18):
-        progress.report("Pooling the rows", start / len(u))
-        part = slice(start, start + 2**18)
-        labels[part] = own = locate(edges, u[part]).astype(np.intp) * FOLDS + folds[part]
-        sums = (weights[part], weights[part] * (u[part] - distinct[0]), weights[part] * design.target[part])
-        totals += [np.bincount(own, each, count) for each in sums]
-    filled = np.flatnonzero(totals[0] > 0)
-    weight, columns = totals[0, filled], design.group_sums(labels, count, weights)[:, filled]
-    return (
-        columns / weight,
-        totals[1, filled] / weight + distinct[0],
-        totals[2, filled] / weight,
-        filled % FOLDS,
-        weight,
-    )
+    bins = pool(bin_edges(distinct, BINS, (distinct[0], distinct[-1])), u, design.target, weights, folds, FOLDS)
+    columns = design.group_sums(bins.labels, bins.count, weights)[:, bins.filled] / bins.weights
+    return columns, bins.x, bins.y, bins.filled % FOLDS, bins.weights
 
 
 def _candidates(distinct: Floats, degree: int) -> Floats:

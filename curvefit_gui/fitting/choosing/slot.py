@@ -10,12 +10,12 @@ from curvefit_gui import progress
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, spell
 from curvefit_gui.fitting.choosing.knot_path import FOLDS, PATIENCE, KnotProblem, Validation
-from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.equalities import hold_key
 from curvefit_gui.fitting.estimate import Estimate
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions
 from curvefit_gui.fitting.rows import Rows, Selection
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.equalities import hold_key
 from curvefit_gui.fitting.statistics import root_mean_square
 from curvefit_gui.model import Polynomial, Spline
 from curvefit_gui.model.polynomial import Plain

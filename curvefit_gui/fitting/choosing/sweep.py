@@ -13,9 +13,9 @@ from curvefit_gui import limits, progress
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import spell
 from curvefit_gui.fitting.choosing.comparison import Comparison, Folds, Score, compare_on_common_folds, is_weighted
-from curvefit_gui.fitting.equalities import hold_key
 from curvefit_gui.fitting.fit import Fit, fit_model
 from curvefit_gui.fitting.options import FitOptions, choice
+from curvefit_gui.fitting.solving.equalities import hold_key
 from curvefit_gui.model import Fourier, Model, Plain, Polynomial, Rbf, Spline, Term
 
 KINDS = {

@@ -10,7 +10,7 @@ from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, derivative, evaluate
 from curvefit_gui.fitting.calculus.axis import Axis
-from curvefit_gui.fitting.design import row_slices
+from curvefit_gui.fitting.solving.design import row_slices
 from curvefit_gui.model.formula import FITTED
 from curvefit_gui.model.points import Points
 

@@ -14,8 +14,8 @@ from curvefit_gui.expression import evaluate
 from curvefit_gui.fitting.calculus.axis import Axis
 from curvefit_gui.fitting.calculus.brackets import close_brackets
 from curvefit_gui.fitting.converting.band_crossings import BandCrossings
-from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points
+from curvefit_gui.fitting.solving.design import row_slices
 from curvefit_gui.lazy import lazy
 
 if TYPE_CHECKING:

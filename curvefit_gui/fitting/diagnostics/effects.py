@@ -7,8 +7,8 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
 from curvefit_gui.fitting.coefficients import Coefficient
-from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.fit import Fit
+from curvefit_gui.fitting.solving.design import row_slices
 from curvefit_gui.model.points import spread_rows
 
 

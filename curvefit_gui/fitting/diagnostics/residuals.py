@@ -7,9 +7,9 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices, Mask
 from curvefit_gui.fitting.choosing.held_out import UNDECIDED
-from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.fit import Fit
-from curvefit_gui.fitting.noise import is_rounding
+from curvefit_gui.fitting.intervals.noise import is_rounding
+from curvefit_gui.fitting.solving.design import row_slices
 from curvefit_gui.model.points import spread_rows
 
 DRAWN_ROWS = 2500

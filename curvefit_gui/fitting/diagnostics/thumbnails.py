@@ -8,7 +8,7 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
 from curvefit_gui.data.table import Table
-from curvefit_gui.fitting.design import row_slices
+from curvefit_gui.fitting.solving.design import row_slices
 from curvefit_gui.model.points import spread_rows
 
 THUMBNAIL_ROWS = 1200

@@ -7,16 +7,16 @@ from math import inf
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.equalities import equalities
-from curvefit_gui.fitting.factor import triangle
-from curvefit_gui.fitting.matrices import upper_triangle
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.penalties import PenaltyKey, penalties, stacked
 from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search.separated_design import LARGEST, SeparatedBasis, SeparatedDesign
 from curvefit_gui.fitting.search.separation import Separation, separate
-from curvefit_gui.fitting.solver import Problem, Solution
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.equalities import equalities
+from curvefit_gui.fitting.solving.factor import triangle
+from curvefit_gui.fitting.solving.matrices import upper_triangle
+from curvefit_gui.fitting.solving.penalties import PenaltyKey, penalties, stacked
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation, Model, Parameter, Spline, Term
 from curvefit_gui.model.points import Points

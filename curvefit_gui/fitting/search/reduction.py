@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
+from curvefit_gui.expression import Name
 from curvefit_gui.expression.features import angles
-from curvefit_gui.fitting.robust import robust_scale, robust_weights
+from curvefit_gui.fitting.pooling import bin_edges, pool
 from curvefit_gui.fitting.rows import Rows
+from curvefit_gui.fitting.solving.robust import robust_scale, robust_weights
 from curvefit_gui.model import Equation, Fourier, Model
-from curvefit_gui.model.points import Points, locate, spread_rows
+from curvefit_gui.model.points import Points, spread_rows
 
 
 def oscillates(model: Model) -> bool:
@@ -26,11 +27,11 @@ def can_pool(model: Model) -> bool:
     return len(model.inputs) == 1 and not oscillates(model)
 
 
-def reduced(rows: Rows, count: int, pool: bool) -> Rows:
+def reduced(rows: Rows, count: int, pooling: bool) -> Rows:
     """About `count` rows, with the same total weight, so that penalties keep their meaning."""
     if len(rows) <= 2 * count:
         return rows
-    if pool and len(pooled := _pooled(rows, count)) > count // 8:
+    if pooling and len(pooled := _pooled(rows, count)) > count // 8:
         return pooled
     chosen = spread_rows(len(rows), count)
     weights = np.ones(count) if rows.weights is None else rows.weights[chosen]
@@ -39,20 +40,10 @@ def reduced(rows: Rows, count: int, pool: bool) -> Rows:
 
 
 def _pooled(rows: Rows, count: int) -> Rows:
-    """Half the cuts give equal counts and half equal widths, so neither dense nor sparse stretches are blurred."""
     ((name, x),) = rows.points.columns.items()
-    low, high, sample = float(x.min()), float(x.max()), np.sort(x[rows.sample])
-    edges = np.unique(np.r_[sample[:: -(-2 * len(sample) // count)], np.linspace(low, high, count // 2)])
-    totals = np.zeros((3, len(edges) + 1))
-    for start in range(0, len(rows), 2**16):
-        progress.report("Pooling the rows", start / len(rows))
-        part = slice(start, start + 2**16)
-        bins = locate(edges, x[part]).astype(np.intp)
-        weights = np.ones(len(bins)) if rows.weights is None else rows.weights[part]
-        summed = (weights, weights * (x[part] - low), weights * rows.response[part])
-        totals += [np.bincount(bins, each, len(edges) + 1) for each in summed]
-    weights, offsets, sums = totals[:, totals[0] > 0]
-    return Rows(Points({name: low + offsets / weights}, len(weights)), sums / weights, sums / weights, weights)
+    edges = bin_edges(np.sort(x[rows.sample]), count // 2, rows.points.extent(Name(name)))
+    bins = pool(edges, x, rows.response, rows.weights)
+    return Rows(Points({name: bins.x}, len(bins.x)), bins.y, bins.y, bins.weights)
 
 
 def reweighted(rows: Rows, factors: Floats) -> Rows:

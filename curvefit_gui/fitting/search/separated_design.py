@@ -7,8 +7,8 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.expression import evaluate
 from curvefit_gui.expression.tree import ZERO
-from curvefit_gui.fitting.design import Design, row_slices
 from curvefit_gui.fitting.search.separation import Separation
+from curvefit_gui.fitting.solving.design import Design, row_slices
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation
 from curvefit_gui.model.points import Points

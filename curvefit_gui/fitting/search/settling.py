@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.design import Design, row_slices
-from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.estimate import Estimate
-from curvefit_gui.fitting.penalties import PenaltyKey
-from curvefit_gui.fitting.robust import robust_scale, robust_weights
 from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search.descent import ROUGH, descend
 from curvefit_gui.fitting.search.objective import Trial
 from curvefit_gui.fitting.search.reduction import reweighted
 from curvefit_gui.fitting.search.spacing import Spacings
+from curvefit_gui.fitting.solving.design import Design, row_slices
+from curvefit_gui.fitting.solving.equalities import pinned_points
+from curvefit_gui.fitting.solving.penalties import PenaltyKey
+from curvefit_gui.fitting.solving.robust import robust_scale, robust_weights
 from curvefit_gui.model import Spline
 
 MOST_PASSES = 60

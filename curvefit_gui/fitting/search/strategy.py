@@ -9,9 +9,7 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.blas import one_blas_thread
 from curvefit_gui.errors import Error
-from curvefit_gui.fitting.equalities import pinned_points
 from curvefit_gui.fitting.options import FitOptions
-from curvefit_gui.fitting.robust import robust_scale
 from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search.coordinates import Coordinates
 from curvefit_gui.fitting.search.descent import FINE, ROUGH, descend, promised_gain
@@ -24,6 +22,8 @@ from curvefit_gui.fitting.search.reduction import can_pool, oscillates, reduced,
 from curvefit_gui.fitting.search.settling import chosen_strengths, settle, weighted_residuals
 from curvefit_gui.fitting.search.spacing import Spacings
 from curvefit_gui.fitting.search.verdict import standard_errors, verdict
+from curvefit_gui.fitting.solving.equalities import pinned_points
+from curvefit_gui.fitting.solving.robust import robust_scale
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Equation, Fourier, Model, Rbf, Spline, Term
 

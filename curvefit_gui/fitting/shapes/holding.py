@@ -13,7 +13,7 @@ from curvefit_gui.fitting.shapes.conditions import conditions
 from curvefit_gui.fitting.shapes.grid import Grid
 from curvefit_gui.fitting.shapes.projection import Projection
 from curvefit_gui.fitting.shapes.shape import Shape, listed, rounding
-from curvefit_gui.fitting.solver import Problem, Solution
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 
 CELLS = 48
 ROUNDS = 14

@@ -7,7 +7,7 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.solver import Solution
+from curvefit_gui.fitting.solving.solver import Solution
 
 OPTIMAL = 1
 """DAQP's exit flag."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.calculus.axis import Axis
+from curvefit_gui.fitting.intervals.uncertainty import Uncertainty
 from curvefit_gui.fitting.shapes.conditions import conditions
 from curvefit_gui.fitting.shapes.grid import finite_rows
 from curvefit_gui.fitting.shapes.projection import Projection
-from curvefit_gui.fitting.solver import Problem, Solution
-from curvefit_gui.fitting.uncertainty import Uncertainty
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model.points import Points
 

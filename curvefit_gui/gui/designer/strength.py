@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import log10
 from typing import Literal
 
-from curvefit_gui.fitting.penalties import PenaltyKey
+from curvefit_gui.fitting.solving.penalties import PenaltyKey
 from curvefit_gui.gui.designer.form import Form
 from curvefit_gui.gui.widgets.controls import Check, Slider, number_text, read_number
 from curvefit_gui.gui.widgets.expression_edit import ExpressionEdit

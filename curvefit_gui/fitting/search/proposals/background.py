@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.factor import allowed_directions
 from curvefit_gui.fitting.rows import Rows
 from curvefit_gui.fitting.search.objective import Trial
 from curvefit_gui.fitting.search.reduction import reduced
 from curvefit_gui.fitting.search.spacing import Spacings
+from curvefit_gui.fitting.solving.factor import allowed_directions
 from curvefit_gui.lazy import lazy
 
 SIGNIFICANT = 25.0

@@ -7,9 +7,9 @@ import numpy as np
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
 from curvefit_gui.fitting.hinges import hinges
-from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.search.proposals.background import Background
 from curvefit_gui.fitting.search.proposals.corners import BrokenLine, is_broken_line
+from curvefit_gui.fitting.solving.matrices import r_factor
 from curvefit_gui.model import Spline
 
 SEARCH_ROWS = 1024

@@ -6,12 +6,12 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Mask
 from curvefit_gui.expression import Name, evaluate, names
-from curvefit_gui.fitting.design import row_slices
 from curvefit_gui.fitting.inputs import as_points, has_column
-from curvefit_gui.fitting.robust import tail_reach
+from curvefit_gui.fitting.intervals.scatter import Scatter
+from curvefit_gui.fitting.intervals.uncertainty import t_quantile
 from curvefit_gui.fitting.rows import column_or_expression, weights_from
-from curvefit_gui.fitting.scatter import Scatter
-from curvefit_gui.fitting.uncertainty import t_quantile
+from curvefit_gui.fitting.solving.design import row_slices
+from curvefit_gui.fitting.solving.robust import tail_reach
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model.points import Points, spread_rows
 

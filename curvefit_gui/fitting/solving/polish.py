@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.design import row_slices
-from curvefit_gui.fitting.solver import Solution
+from curvefit_gui.fitting.solving.design import row_slices
+from curvefit_gui.fitting.solving.solver import Solution
 from curvefit_gui.model.polynomial import ChebyshevBasis, PowerBasis
 
 Pair = tuple[Any, Any]

@@ -223,12 +223,12 @@ def test_held_coefficients_and_pinned_points_are_met_by_the_best_such_curve():
 
 
 def test_memory_does_not_grow_with_the_number_of_basis_functions():
-    data = {name: column for name, column in wave(1_000_000).items() if name in "xy"}
+    data = {name: column for name, column in wave(3_000_000).items() if name in "xy"}
     tracemalloc.start()
     cf.fit(data, "y ~ rbf(x, n=40)").band({"x": [0.5]})
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 3 * 16e6
+    assert peak < 3 * 48e6
 
 
 def test_reusing_an_array_does_not_change_an_earlier_fit():

@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.blocks import Blocks
-from curvefit_gui.fitting.matrices import r_factor
-from curvefit_gui.fitting.memory import Memory, find_memory, unit_count
+from curvefit_gui.fitting.intervals.blocks import Blocks
+from curvefit_gui.fitting.intervals.memory import Memory, find_memory, unit_count
 from curvefit_gui.fitting.rows import SAMPLE_ROWS
-from curvefit_gui.fitting.solver import Solution
+from curvefit_gui.fitting.solving.matrices import r_factor
+from curvefit_gui.fitting.solving.solver import Solution
 
 NoiseKind = Literal["none", "known", "pooled", "uneven", "correlated"]
 SPARE_SET_POINTS = 8

@@ -1,12 +1,13 @@
 """Reducing all the rows to one small triangle that poses the same least-squares problem."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.design import Chunk, Design
-from curvefit_gui.fitting.matrices import gram_root, r_factor, upper_triangle
+from curvefit_gui.fitting.solving.design import Chunk, Design
+from curvefit_gui.fitting.solving.matrices import gram_root, r_factor, upper_triangle
 
 # A Gram matrix squares the condition number; this one costs at most five of sixteen digits.
 GRAM_CONDITION = 300.0
@@ -16,7 +17,7 @@ def triangle(design: Design, weights: Floats | None) -> Floats:
     """Upper-triangular R, (width + 1)², with RᵀR = AᵀA for A = √weights·[columns, target].
 
     Summing AᵀA over chunks is several times as fast as QR, and as accurate while the columns are well conditioned.
-    Dense columns that are not get whitened first by a sample's SVD; where that fails too, QR runs chunk by chunk.
+    For dense columns that are not, a sample's SVD repairs the weak directions; failing that, QR runs chunk by chunk.
     """
     level = float(np.mean(design.target[design.rows.sample]))
     factor = None if design.is_small else _by_gram(design, weights, level)
@@ -69,15 +70,14 @@ def _by_qr(design: Design, weights: Floats | None, level: float) -> Floats:
 
 def _by_gram(design: Design, weights: Floats | None, level: float) -> Floats | None:
     size = design.width + 1
-    whitening, restoring = _sample_whitening(design, weights, level) or (None, None)
+    repair = _sample_repair(design, weights, level)
 
     def add(chunks: Iterator[Chunk]) -> Floats:
-        gram, scratch = np.zeros((size, size)), np.empty(0)
+        gram = np.zeros((size, size))
         for chunk in chunks:
             rows = _augmented(design, chunk, weights, level)
-            if whitening is not None:
-                scratch = scratch if scratch.shape == rows.shape else np.empty_like(rows)
-                rows = np.matmul(whitening, rows, out=scratch)
+            if repair is not None:
+                rows[repair.replaced] = repair.combinations @ rows
             if design.local:
                 own = np.append(chunk.columns, size - 1)
                 gram[own[:, None], own] += rows @ rows.T
@@ -86,16 +86,25 @@ def _by_gram(design: Design, weights: Floats | None, level: float) -> Floats | N
         return gram
 
     gram = sum(design.sweep(add, "Fitting"), np.zeros((size, size)))
-    if restoring is None:
+    if repair is None:
         return upper_triangle(gram_root(gram)) if _is_well_conditioned(design, gram) else None
     # The sample is part of the data, so no direction can shrink; one that grew a lot was missed by the sample.
-    if np.trace(gram) > GRAM_CONDITION**2 * len(design.rows) / len(design.rows.sample):
-        return None
-    return upper_triangle(gram_root(gram) @ restoring)
+    growth = np.diag(gram) / repair.sizes**2 * len(design.rows.sample) / len(design.rows)
+    return upper_triangle(gram_root(gram) @ repair.restoring) if growth.max() < 100 else None
 
 
-def _sample_whitening(design: Design, weights: Floats | None, level: float) -> tuple[Floats, Floats] | None:
-    """A matrix that makes the augmented columns nearly orthonormal, and its inverse's transpose; None if not needed."""
+class _Repair(NamedTuple):
+    """Swaps a few augmented columns for the combinations in which all of them nearly cancel, scaled up."""
+
+    replaced: list[int]
+    combinations: Floats
+    restoring: Floats
+    """The old columns are the new ones times this."""
+    sizes: Floats
+    """Of the new columns, over the sample."""
+
+
+def _sample_repair(design: Design, weights: Floats | None, level: float) -> _Repair | None:
     if design.local:
         return None
     sample = design.rows.sample
@@ -107,8 +116,23 @@ def _sample_whitening(design: Design, weights: Floats | None, level: float) -> t
     sizes = np.linalg.norm(rows, axis=1)
     sizes[sizes < 1e-140] = 1
     _, values, vectors = np.linalg.svd(upper_triangle(rows.T / sizes))
-    values = np.maximum(values, 1e-13 * values[0])[:, None]
-    return vectors / values / sizes, vectors * values * sizes
+    weak = values < values[0] * 10 / GRAM_CONDITION
+    replaced, gains = _pivots(vectors[weak]), 1 / np.maximum(values[weak], 1e-13 * values[0])
+    change, scales = np.eye(len(values)), sizes.copy()
+    change[replaced], scales[replaced] = vectors[weak], gains
+    restoring = np.linalg.inv(change).T * sizes / scales[:, None]
+    scales[replaced] = 1
+    return _Repair(replaced, gains[:, None] * vectors[weak] / sizes, restoring, scales)
+
+
+def _pivots(vectors: Floats) -> list[int]:
+    """As many columns as there are vectors, on which the vectors are as independent as they can be."""
+    remaining, chosen = vectors.copy(), []
+    for _ in vectors:
+        chosen.append(int(np.argmax(np.einsum("ij,ij->j", remaining, remaining))))
+        unit = remaining[:, chosen[-1]] / np.linalg.norm(remaining[:, chosen[-1]])
+        remaining -= np.outer(unit, unit @ remaining)
+    return chosen
 
 
 def _is_well_conditioned(design: Design, gram: Floats) -> bool:

@@ -8,8 +8,8 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.fitting.matrices import r_factor
 from curvefit_gui.fitting.rows import Rows
+from curvefit_gui.fitting.solving.matrices import r_factor
 from curvefit_gui.lazy import lazy
 from curvefit_gui.model import Model
 from curvefit_gui.model.points import Points
@@ -21,8 +21,8 @@ T = TypeVar("T")
 
 WHOLE_ENTRIES = 2**17
 """A matrix with no more entries than this is built once and kept."""
-CHUNK_ENTRIES = 2**17
-"""About what the processor's second-level cache holds."""
+CHUNK_ENTRIES = 2**18
+"""Few enough to stay in the cache, and enough that Python's own work for each chunk does not count."""
 
 
 class Chunk(NamedTuple):
@@ -173,7 +173,12 @@ class Design:
             return
         pieces = len(self.local.origins) if self.local else 0
         dense_width = self.width - (self.local.width if self.local else 0)
-        step = max(SPAN_ROWS // max(dense_width // 32, 1) ** 2, 1024 * pieces, 2 * self.width)
+        step = max(
+            SPAN_ROWS // max(dense_width // 32, 1) ** 2,
+            min(12_000 * pieces, 2 * SPAN_ROWS),
+            1024 * pieces,
+            2 * self.width,
+        )
         yield from map_spans(lambda span: visit(self._chunks(span)), len(self.rows), activity, step)
 
     @lazy

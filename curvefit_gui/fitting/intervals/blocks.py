@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
-from curvefit_gui.fitting.design import Design, row_slices, run_starts
-from curvefit_gui.fitting.matrices import r_factor
+from curvefit_gui.fitting.solving.design import Design, row_slices, run_starts
+from curvefit_gui.fitting.solving.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 # A block that alone decides a direction would otherwise move the fit without limit.

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.matrices import r_factor
+from curvefit_gui.fitting.solving.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from curvefit_gui.arrays import Floats, Mask
-from curvefit_gui.fitting.design import Design
-from curvefit_gui.fitting.equalities import Equalities
-from curvefit_gui.fitting.factor import allowed_directions
-from curvefit_gui.fitting.matrices import r_factor
+from curvefit_gui.fitting.solving.design import Design
+from curvefit_gui.fitting.solving.equalities import Equalities
+from curvefit_gui.fitting.solving.factor import allowed_directions
+from curvefit_gui.fitting.solving.matrices import r_factor
 from curvefit_gui.lazy import lazy
 
 # Weaker directions would need coefficients too large for the exported numbers to rebuild the curve.

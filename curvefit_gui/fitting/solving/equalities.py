@@ -8,8 +8,8 @@ import numpy as np
 from curvefit_gui.arrays import Floats
 from curvefit_gui.errors import Error, did_you_mean
 from curvefit_gui.expression import evaluate, parse, spell, spell_number
-from curvefit_gui.fitting.design import Design
 from curvefit_gui.fitting.options import FitOptions
+from curvefit_gui.fitting.solving.design import Design
 from curvefit_gui.model import Equation, Model
 from curvefit_gui.model.points import Points
 

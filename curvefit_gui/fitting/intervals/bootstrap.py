@@ -4,8 +4,8 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.design import chunk_length
-from curvefit_gui.fitting.solver import Solution
+from curvefit_gui.fitting.solving.design import chunk_length
+from curvefit_gui.fitting.solving.solver import Solution
 
 GROUPS = 2048
 """Beyond this many rows, random groups of rows are resampled instead of single ones."""

@@ -4,8 +4,13 @@ import numpy as np
 
 from curvefit_gui.arrays import Floats, Indices
 from curvefit_gui.expression import Name
-from curvefit_gui.fitting.memory import MAX_INPUTS_TESTED, correlation_time, long_run_inflation, set_point_edges
-from curvefit_gui.fitting.solver import Solution
+from curvefit_gui.fitting.intervals.memory import (
+    MAX_INPUTS_TESTED,
+    correlation_time,
+    long_run_inflation,
+    set_point_edges,
+)
+from curvefit_gui.fitting.solving.solver import Solution
 from curvefit_gui.model import Polynomial, Spline, Term
 from curvefit_gui.model.points import spread_rows
 

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.matrices import r_factor
-from curvefit_gui.fitting.solver import Problem
+from curvefit_gui.fitting.solving.matrices import r_factor
+from curvefit_gui.fitting.solving.solver import Problem
 from curvefit_gui.model import Spline
 
 PenaltyKey = int | Literal["ridge"]

@@ -6,8 +6,8 @@ import numpy as np
 
 from curvefit_gui import progress
 from curvefit_gui.arrays import Floats
-from curvefit_gui.fitting.factor import triangle
-from curvefit_gui.fitting.solver import Problem, Solution
+from curvefit_gui.fitting.solving.factor import triangle
+from curvefit_gui.fitting.solving.solver import Problem, Solution
 
 # Each keeps 95% of the efficiency of least squares under normal noise.
 TUNING = {"huber": 1.345, "bisquare": 4.685}

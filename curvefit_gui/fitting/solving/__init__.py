@@ -1,0 +1,1 @@
+"""From rows to coefficients: the design in chunks, its triangle, and the solution under penalties and equalities."""
