@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from curvefit_gui.arrays import Floats
+from curvefit_gui.blas import one_blas_thread
 from curvefit_gui.data.table import Table
 from curvefit_gui.errors import Error
 from curvefit_gui.expression import Name, evaluate
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from curvefit_gui.fitting.converting.inversion import Root
 
 
+@one_blas_thread()
 def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> "Fit":
     """Fit `model` to the table's included rows. Statistics and intervals are computed when first asked for."""
     options = options or FitOptions()
@@ -94,10 +96,12 @@ class Fit:
         return Spelled(self.estimate)
 
     @lazy
+    @one_blas_thread()
     def coefficients(self) -> tuple[Coefficient, ...]:
         return with_intervals(self.estimate, self.spelled.entries)
 
     @lazy
+    @one_blas_thread()
     def quantities(self) -> tuple[Coefficient, ...]:
         """Free knots and periods; each peak's centre, height, FWHM and area; each harmonic's amplitude and phase."""
         return with_intervals(self.estimate, quantity_entries(self.estimate))
@@ -111,10 +115,12 @@ class Fit:
             return spread @ spread.T
 
     @lazy
+    @one_blas_thread()
     def statistics(self) -> Mapping[str, float]:
         return MappingProxyType(statistics(self))
 
     @lazy
+    @one_blas_thread()
     def notices(self) -> list[str]:
         return [*self.table.notices, *self.row_notices, *notices.fit_notices(self)]
 
@@ -180,11 +186,13 @@ class Fit:
     def predict(self, at: Any) -> Floats:
         return self.to_measured(self.left_side(at))
 
+    @one_blas_thread()
     def band(self, at: Any, kind: str = "confidence", level: float | None = None) -> tuple[Floats, Floats]:
         """(low, high). A prediction band uses the weights or σ in `at` if they are there, and else those nearby."""
         level = self.options.level if level is None else confidence_level(level)
         return self.bands.limits(at, choice("kind", kind, BAND_KINDS), level)
 
+    @one_blas_thread()
     def ensemble(self, at: Any, replicates: int | None = None) -> Floats:
         """(replicates, points): curves that the data could as well have given."""
         points, deviations = self.points(at), self.estimate.uncertainty.deviations[:, :replicates]

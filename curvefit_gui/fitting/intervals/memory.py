@@ -37,7 +37,9 @@ def find_memory(rows: Rows, residuals: Floats, parameters: int) -> Memory | None
     starts = np.arange(count + 1) * size // count
     sizes = np.diff(starts)
     found = []
-    if verdict := _judge(np.add.reduceat(residuals, starts[:-1]), sizes, power, parameters):
+    # Runs of shuffled rows each span the whole curve, so fitting it takes next to nothing from their sums.
+    absorbed = min(parameters, 32) if size > count and _is_shuffled(rows) else parameters
+    if verdict := _judge(np.add.reduceat(residuals, starts[:-1]), sizes, power, absorbed):
         inflation, blocks = verdict
         found.append(Memory(None, inflation, np.repeat(blocks, sizes), int(blocks[-1]) + 1, False))
     for name in list(rows.points.columns)[:MAX_INPUTS_TESTED]:
@@ -53,6 +55,12 @@ def find_memory(rows: Rows, residuals: Floats, parameters: int) -> Memory | None
             each_alone = len(blocks) == blocks[-1] + 1 and repeated
             found.append(Memory(name, inflation, blocks[units], int(blocks[-1]) + 1, each_alone))
     return max(found, key=lambda memory: memory.inflation, default=None)
+
+
+def _is_shuffled(rows: Rows) -> bool:
+    """Whether every input jumps about from one row to the next."""
+    sample = rows.sample[:-1:8]
+    return all(np.std(x[sample + 1] - x[sample]) > np.std(x[sample]) for x in rows.points.columns.values())
 
 
 def set_point_edges(x: Floats) -> Floats:

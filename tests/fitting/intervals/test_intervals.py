@@ -197,3 +197,8 @@ def test_a_few_ties_in_uneven_noise_are_not_called_correlation():
     data = sample(0, fan, x=x)
     data["y"][:4] = 5
     assert "uneven" in cf.fit(data, "y ~ x").interval_method
+
+
+def test_many_knots_on_shuffled_white_noise_are_not_taken_for_correlation():
+    x = np.random.default_rng(3).uniform(0, 1, 60_000)
+    assert cf.fit(sample(0, x=x), "y ~ spline(x, n=450)").estimate.noise.memory is None
