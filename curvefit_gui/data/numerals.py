@@ -37,6 +37,8 @@ def decimal_mark(numbers: Iterable[str]) -> str | None:
         if last >= 0 and not EITHER_WAY.fullmatch(number):
             mark = number[last]
             votes[mark if number.count(mark) == 1 else other_mark(mark)] += 1
+            if votes[mark] > 40 and not votes[other_mark(mark)]:
+                return mark
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None
 
 

@@ -1,6 +1,7 @@
 """Running work off the GUI thread, so that a stale result never arrives."""
 
 import gc
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -36,6 +37,9 @@ class _Job(QThread):
         self.exception: BaseException | None = None
 
     def run(self) -> None:
+        if sys.platform == "linux":
+            # Qt's priorities do nothing there. This one is the thread's own, and passes to those that it starts.
+            os.nice(8)
         try:
             with progress.listening(self._hear):
                 self.value = self.work()
@@ -128,7 +132,7 @@ class Jobs(QObject):
         if kind in self._waiting and kind not in self._running:
             job = self._running[kind] = self._waiting.pop(kind)
             job.finished.connect(self._collect)
-            job.start()
+            job.start(QThread.Priority.LowPriority)
 
     def _collect(self) -> None:
         job = self.sender()

@@ -1,6 +1,7 @@
 """The values of a model's inputs at a set of rows."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,13 +32,15 @@ class Points:
         return self._extents[expression]
 
 
+@lru_cache(maxsize=16)
 def spread_rows(size: int, count: int) -> Indices:
     """At most `count` ascending row numbers, one from each equal stretch, jittered so that no cycle is in step."""
-    if size <= count:
-        return np.arange(size)
-    starts = np.arange(count + 1) * size // count
+    count = min(size, count)
+    starts = np.arange(count + 1) * size // max(count, 1)
     jitter = np.arange(count) ** 2 * 0.6180339887498949 % 1
-    return starts[:-1] + (jitter * np.diff(starts)).astype(np.intp)
+    rows = starts[:-1] + (jitter * np.diff(starts)).astype(np.intp)
+    rows.flags.writeable = False
+    return rows
 
 
 def locate(edges: Floats, values: Floats, exact: bool = True) -> Indices:
