@@ -1,5 +1,6 @@
 """Expressions in Python, C and Excel."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
@@ -80,12 +81,12 @@ class ProgramSpeller(SumSpeller):
         self.called.add(function)
         return super().call(self.function(function), arguments)
 
-    def function(self, name: str) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def function(self, name: str) -> str: ...
 
+    @abstractmethod
     def truth(self, comparison: str, left: str, right: str) -> str:
         """A comparison that is worth 1 or 0."""
-        raise NotImplementedError
 
 
 class PythonSpeller(ProgramSpeller):

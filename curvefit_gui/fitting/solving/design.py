@@ -231,7 +231,7 @@ class Design:
             return None, [*np.searchsorted(pieces, np.arange(count, dtype=pieces.dtype)).tolist(), size]
         # Sorting each row's piece and number as one integer is vectorised, and three times as fast as argsort.
         bits = size.bit_length()
-        keys = pieces.astype(np.uint32 if count << bits < 2**32 else np.uint64)
+        keys: Indices = pieces.astype(np.uint32 if count << bits < 2**32 else np.uint64)
         keys <<= bits
         keys |= np.arange(size, dtype=keys.dtype)
         keys.sort()

@@ -1,5 +1,6 @@
 """What the result tabs share: they work only while they can be seen."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -28,8 +29,8 @@ class ResultTab(QWidget):
         document.opened.connect(self.invalidate)
         theme.changed.connect(self._theme_changed)
 
-    def refresh(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def refresh(self) -> None: ...
 
     def recolour(self) -> None:
         """Redraw what has the old theme's colours. `refresh` follows."""
@@ -109,13 +110,13 @@ class WorkingTab(ResultTab):
         """All that the result depends on; None while there is nothing to ask."""
         return self.document.current_fit
 
+    @abstractmethod
     def work(self, question: Any) -> Callable[[], Any]:
         """What the worker runs."""
-        raise NotImplementedError
 
+    @abstractmethod
     def draw(self) -> None:
         """Show `result`, which may be None."""
-        raise NotImplementedError
 
     @property
     def is_current(self) -> bool:

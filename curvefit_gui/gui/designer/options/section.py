@@ -1,5 +1,6 @@
 """A form of fit options, and the folded section that holds it."""
 
+from abc import abstractmethod
 from typing import Any, ClassVar
 
 from curvefit_gui.errors import Error
@@ -12,9 +13,9 @@ class OptionForm(Form):
     title: ClassVar[str]
     purpose: ClassVar[str]
 
+    @abstractmethod
     def summary(self, options: FitOptions) -> list[str]:
         """A few words on each option here that is not at its default."""
-        raise NotImplementedError
 
     def change(self, label: str, **changes: Any) -> None:
         self.document.set_options(label, self.merge, **changes)

@@ -1,5 +1,6 @@
 """What the editors of all kinds of term share."""
 
+from abc import abstractmethod
 from typing import ClassVar, Generic, TypeVar, cast
 
 from curvefit_gui.data.table import Table
@@ -34,12 +35,12 @@ class TermEditor(Form, Generic[T]):
         self._offered: tuple[Table, str] | None = None
 
     @classmethod
+    @abstractmethod
     def new_term(cls, document: Document, argument: Expression, size: int | None = None) -> Term:
         """A term of this kind that is sensible to start from."""
-        raise NotImplementedError
 
-    def show_term(self, term: T) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def show_term(self, term: T) -> None: ...
 
     def offer_columns(self, table: Table) -> None:
         self.entry.set_table(table)
