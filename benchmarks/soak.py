@@ -1,5 +1,6 @@
 """Thousands of random edits, drags, undos, loads and cancels in the real window: `[STEPS [SEED]]`. Linux only."""
 
+import ctypes
 import gc
 import sys
 import traceback
@@ -24,13 +25,16 @@ if __name__ == "__main__":
     with main_window() as (window, folder):
         soak = Soak(window, folder, seed, large_rows=200_000)
         sys.excepthook = lambda *error: soak.faults.append("".join(traceback.format_exception(*error)))
-        header("Steps", "Resident memory", "Python objects", "Widgets", "Threads", "Faults")
+        header("Steps", "Resident memory", "Of which in use", "Python objects", "Widgets", "Threads", "Faults")
         for done in range(1, ROUNDS + 1):
             soak.run(steps // ROUNDS)
             # Measure in one and the same state each time.
             window.opening.open_path(soak.files[1], "y ~ x")
             soak.settle()
             gc.collect()
+            resident = process_status("VmRSS") // 1024
+            # glibc keeps freed memory for reuse, which is no leak.
+            ctypes.CDLL(None).malloc_trim(0)
             counts = len(gc.get_objects()), len(QApplication.allWidgets()), process_status("Threads")
-            row(done * (steps // ROUNDS), f"{process_status('VmRSS') // 1024} MB", *counts, len(soak.faults))
+            row(done * (steps // ROUNDS), f"{resident} MB", f"{process_status('VmRSS') // 1024} MB", *counts, len(soak.faults))
     sys.exit("\n".join(dict.fromkeys(soak.faults)) or 0)
