@@ -15,6 +15,17 @@ from tests.gui.soak import Soak
 ROUNDS = 8
 
 
+def malloc_bytes_in_use():
+    """Resident memory also counts what the allocators have freed and keep for reuse."""
+
+    class Counts(ctypes.Structure):
+        _fields_ = [("values", ctypes.c_size_t * 10)]
+
+    counts = ctypes.CFUNCTYPE(Counts)(("mallinfo2", ctypes.CDLL(None)))().values
+    mapped, on_heap = counts[4], counts[7]
+    return mapped + on_heap
+
+
 def process_status(field):
     line = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith(field))
     return int(line.split()[1])
@@ -25,16 +36,14 @@ if __name__ == "__main__":
     with main_window() as (window, folder):
         soak = Soak(window, folder, seed, large_rows=200_000)
         sys.excepthook = lambda *error: soak.faults.append("".join(traceback.format_exception(*error)))
-        header("Steps", "Resident memory", "Of which in use", "Python objects", "Widgets", "Threads", "Faults")
+        header("Steps", "Resident memory", "In use through malloc", "Python objects", "Widgets", "Threads", "Faults")
         for done in range(1, ROUNDS + 1):
             soak.run(steps // ROUNDS)
             # Measure in one and the same state each time.
             window.opening.open_path(soak.files[1], "y ~ x")
             soak.settle()
             gc.collect()
-            resident = process_status("VmRSS") // 1024
-            # glibc keeps freed memory for reuse, which is no leak.
-            ctypes.CDLL(None).malloc_trim(0)
+            memory = f"{process_status('VmRSS') >> 10} MB", f"{malloc_bytes_in_use() >> 20} MB"
             counts = len(gc.get_objects()), len(QApplication.allWidgets()), process_status("Threads")
-            row(done * (steps // ROUNDS), f"{resident} MB", f"{process_status('VmRSS') // 1024} MB", *counts, len(soak.faults))
+            row(done * (steps // ROUNDS), *memory, *counts, len(soak.faults))
     sys.exit("\n".join(dict.fromkeys(soak.faults)) or 0)

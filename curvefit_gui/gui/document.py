@@ -41,6 +41,8 @@ class _Edit(QUndoCommand):
             return False
         self.after = other.after
         self.setObsolete(self.after == self.before)
+        # PySide never frees a merged command, so it must not keep its models and exclusions alive.
+        vars(other).clear()
         return True
 
     def redo(self) -> None:

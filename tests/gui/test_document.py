@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -167,3 +169,13 @@ def test_choosing_other_columns_keeps_the_kind_of_model(qtbot, opened, x, y, for
     assert (opened.current_fit.asked.text, (opened.view.x,)) == (formula, opened.model.inputs)
     opened.undo_stack.undo()
     assert (opened.model.text, opened.view.x) == (SPLINE, "x")
+
+
+def test_the_steps_of_a_slider_are_not_kept(qtbot, opened):
+    steps = []
+    for seed in range(1, 6):
+        opened.set_options("Seed", merge="slider", seed=seed)
+        steps.append(weakref.ref(opened.work))
+    settle(qtbot, opened)
+    gc.collect()
+    assert [step() is None for step in steps] == [True] * 4 + [False]
