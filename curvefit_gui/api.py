@@ -94,7 +94,7 @@ def _detached(table: Table, model: Model, options: FitOptions) -> Table:
         used = read_by_fit(table, model, options) | read_by_preparation(table.preparation or Preparation())
     except Error:
         return table  # The fit reports it, with the option's name.
-    unprepared = table if table.unprepared is None else table.unprepared
+    unprepared = table.as_read
     copies = {
         column: replace(column, values=copied(column.values))
         for column in unprepared.columns

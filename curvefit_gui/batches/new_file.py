@@ -29,7 +29,7 @@ def read_like(fit: Fit, path: Path, needed: Sequence[str], inherited: ReadOption
     """
     if inherited == plain:
         return _like(fit, read_file(path, plain), needed)
-    calibration = fit.table if fit.table.unprepared is None else fit.table.unprepared
+    calibration = fit.table.as_read
     found = None
     with suppress(Error):
         table = read_file(path, inherited)

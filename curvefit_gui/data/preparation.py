@@ -85,7 +85,7 @@ def prepare(table: Table, preparation: Preparation) -> Table:
 
     Passing the last prepared table reuses those of its columns that the change leaves alone.
     """
-    unprepared = table if table.unprepared is None else table.unprepared
+    unprepared = table.as_read
     if preparation == Preparation():
         return unprepared
     if preparation == table.preparation:

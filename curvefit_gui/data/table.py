@@ -84,6 +84,11 @@ class Table:
         return self.column(name).values
 
     @property
+    def as_read(self) -> "Table":
+        """The table before any preparation."""
+        return self if self.unprepared is None else self.unprepared
+
+    @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

@@ -46,21 +46,17 @@ def fit_model(table: Table, model: Model, options: FitOptions | None = None) -> 
     search_notices: tuple[str, ...]
     rows, search_notices, converged = selection.training, (), True
     if settled.hold:
-        settled = settle_holds(Design(resolve(_with_some_period(bound), rows.points), rows), settled)
+        settled = settle_holds(Design(_with_some_period(bound).resolve(rows.points), rows), settled)
     if bound.needs_search:
         from curvefit_gui.fitting.search import search
 
         found = search(bound, rows, settled)
         bound, search_notices, converged = found.model, found.notices, found.converged
-    design = Design(resolve(bound, rows.points), rows)
+    design = Design(bound.resolve(rows.points), rows)
     if design.target is not rows.response and not np.isfinite(design.target.sum()):
         raise Error("The equation is undefined at some rows with these parameter values. Change them, or the rows.")
     selection = replace(selection, notices=(*selection.notices, *search_notices))
     return Fit(table, model, options, selection, Estimate(design, settled), converged)
-
-
-def resolve(model: Model, points: Points) -> Model:
-    return replace(model, terms=tuple(term.resolve(points) if term.enabled else term for term in model.terms))
 
 
 def _with_some_period(model: Model) -> Model:
@@ -90,6 +86,11 @@ class Fit:
     @property
     def formula(self) -> str:
         return self.model.text
+
+    def placed(self, model: Model) -> Model:
+        """`model`, with this fit's knots, centres and values in each term that is still as it was asked for."""
+        found = dict(zip(self.asked.terms, self.model.terms, strict=True))
+        return replace(model, terms=tuple(found.get(term, term) for term in model.terms))
 
     @lazy
     def spelled(self) -> Spelled:

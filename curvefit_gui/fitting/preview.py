@@ -117,8 +117,7 @@ class Preview:
         fit, bases, blocks = self.fit, [], []
         if (model.response, model.constant) != (fit.model.response, fit.model.constant):
             return None
-        found = dict(zip(fit.asked.terms, fit.model.terms, strict=True))
-        model = replace(model, terms=tuple(_settled(found.get(term, term)) for term in model.terms))
+        model = replace(model, terms=tuple(map(_settled, fit.placed(model).terms)))
         for term in model.active:
             if self._moves(term):
                 bases.append(term.resolve(self._ends).basis(self._ends, model.constant))

@@ -127,8 +127,7 @@ class Document(QObject):
     @property
     def workspace(self) -> Workspace:
         assert self.table is not None and self.work is not None
-        table = self.table if self.table.unprepared is None else self.table.unprepared
-        return Workspace(table, self.work, self.view, self.batch)
+        return Workspace(self.table.as_read, self.work, self.view, self.batch)
 
     @property
     def model(self) -> Model:
@@ -145,8 +144,7 @@ class Document(QObject):
     @property
     def placed_model(self) -> Model:
         """`model`, with the knots, centres and values that the fit gave to each term that has not changed since."""
-        found = dict(zip(self.fit.asked.terms, self.fit.model.terms, strict=True)) if self.fit else {}
-        return replace(self.model, terms=tuple(found.get(term, term) for term in self.model.terms))
+        return self.fit.placed(self.model) if self.fit else self.model
 
     @property
     def current_fit(self) -> Fit | None:

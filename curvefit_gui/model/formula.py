@@ -14,6 +14,7 @@ from curvefit_gui.expression.tokens import quote, split, tokenise
 from curvefit_gui.model.call import TermCall, Tokens, is_call
 from curvefit_gui.model.equation import Equation
 from curvefit_gui.model.fourier import Fourier
+from curvefit_gui.model.points import Points
 from curvefit_gui.model.polynomial import Plain, Polynomial
 from curvefit_gui.model.rbf import Rbf
 from curvefit_gui.model.spline import Spline
@@ -96,6 +97,10 @@ class Model:
     def bind(self, columns: Collection[str]) -> Self:
         """The model, with every name in an equation that is not one of `columns` taken as a parameter."""
         return replace(self, terms=tuple(term.bind(columns) for term in self.terms))
+
+    def resolve(self, points: Points) -> Self:
+        """The model with what its active terms left to the data filled in."""
+        return replace(self, terms=tuple(term.resolve(points) if term.enabled else term for term in self.terms))
 
     def with_term(self, index: int, term: Term | None) -> Self:
         """With one term replaced, removed (None), or added (index past the end)."""

@@ -51,7 +51,7 @@ def save(workspace: Workspace, path: AnyPath, data: bool = True) -> None:
 
 def save_fit(fit: Fit, path: AnyPath) -> None:
     """A project of one model. It may not replace the project that the fit came from, which may hold more."""
-    table = fit.table if fit.table.unprepared is None else fit.table.unprepared
+    table = fit.table.as_read
     atomic.refuse_input(Path(path), [_loaded_from.get(table)])
     named = NamedModel("Model 1", fit.asked, fit.options)
     save(Workspace(table, Work((named,), preparation=fit.table.preparation or Preparation())), path)

@@ -64,7 +64,7 @@ def _has_start(term: Term) -> bool:
 class _Search:
     def __init__(self, asked: Model, rows: Rows, options: FitOptions) -> None:
         self.asked, self.rows, self.options = asked, rows, options
-        self.model = replace(asked, terms=tuple(t.resolve(rows.points) if t.enabled else t for t in asked.terms))
+        self.model = asked.resolve(rows.points)
         self.spacings, self.notices = Spacings(rows.points), list[str]()
         self.unaided: list[int] = []
         """The terms that had no start at all, and so have been searched for widely once `_started` is done."""

@@ -59,7 +59,7 @@ class _Cells(QAbstractTableModel):
             self.beginResetModel()
         corrections = table.preparation.corrections if table.preparation else ()
         self.table, self.corrected = table, {(each.column, each.row) for each in corrections}
-        self.editable = len((table if table.unprepared is None else table.unprepared).columns)
+        self.editable = len(table.as_read.columns)
         if reshaped:
             self.endResetModel()
         return reshaped
